@@ -1,0 +1,2 @@
+# Loads the standard libraries, each a top-level module that `using` finds. A library comes after those it uses.
+

@@ -1,0 +1,173 @@
+export ^, ispow2, nextpow, prevpow
+
+"`x^y` raises `x` to the power `y`."
+^(x::Number, y::Number) = ^(promote(x, y)...)
+^(x::T, y::T) where {T<:Number} = throw_undefined_operation(:^, T)
+^(x::Number, n::Integer) = power_by_squaring(x, n)
+^(x::T, n::T) where {T<:Integer} = power_by_squaring(x, n)
+^(x::Integer, n::Bool) = n ? x : one(x)
+^(x::Bool, n::Bool) = x | !n
+
+function ^(x::Int, n::Int)
+    n < 0 && return power_by_squaring(x, n)
+    result = 1
+    while n != 0
+        result = Core.ifelse(and_int(n, 1) == 0, result, result * x)
+        x *= x
+        n = ashr_int(n, 1)
+    end
+    return result
+end
+
+"`x^n` for anything that can be multiplied by itself, in about `log2(n)` products."
+power_by_squaring(x, n::Integer) = repeated_squaring(*, x, n)
+
+function repeated_squaring(times, x, n::Integer)
+    if n <= 0
+        (n == 0 || isone(x)) && return one(x)
+        isone(-x) && return iseven(n) ? one(x) : copy(x)
+        throw_negative_power(x, n)
+    end
+    n == 1 && return copy(x)
+    square = x
+    while iseven(n)
+        square = times(square, square)
+        n >>= 1
+    end
+    result = square
+    while n > 1
+        n >>= 1
+        square = times(square, square)
+        isodd(n) && (result = times(result, square))
+    end
+    return result
+end
+
+@noinline function throw_negative_power(x, n::Integer)
+    advice = x isa Integer ?
+        string("Make x or ", n, " a float by adding a zero decimal (e.g., 2.0^", n, " or 2^", float(n), " instead of 2^", n,
+               ") or write 1/x^", -n, ", float(x)^", n, ", x^float(", n, ") or (x//1)^", n, ".") :
+        "Convert input to float."
+    throw(DomainError(n, string("Cannot raise an integer x to a negative power ", n, ".\n", advice)))
+end
+
+# Beyond this exponent the C library's `pow` is quicker than squaring.
+const LONGEST_SQUARING = 4096
+
+@assume_effects :foldable c_power(x::Float64, y::Float64) = ccall(:pow, Float64, (Float64, Float64), x, y)
+
+function ^(x::Float64, n::Integer)
+    n == 3 && return x * x * x
+    n == -2 && return abs2(inv(x))
+    if -LONGEST_SQUARING <= n <= LONGEST_SQUARING
+        result = compensated_power(x, rem(n, Int))
+        0x1p-960 < abs(result) < 0x1p960 && return result
+    end
+    magnitude = c_power(abs(x), Float64(n))
+    return isodd(n) ? copysign(magnitude, x) : magnitude
+end
+
+# Each product keeps its rounding error in a second float, so that the result is rounded only once.
+@assume_effects :foldable function compensated_power(x::Float64, n::Int)
+    n == 0 && return 1.0
+    count = abs(n)
+    high = x
+    low = 0.0
+    bit = lshr_int(shl_int(1, 63 - ctlz_int(count)), 1)
+    while bit != 0
+        square = high * high
+        low = fma_float(high + high, low, fma_float(high, high, -square))
+        high = square
+        if and_int(count, bit) != 0
+            high = square * x
+            low = fma_float(low, x, fma_float(square, x, -high))
+        end
+        bit = lshr_int(bit, 1)
+    end
+    n > 0 && return high + low
+    inverse = 1.0 / high
+    return fma_float(inverse, fma_float(-inverse, high, 1.0) - inverse * low, inverse)
+end
+
+function ^(x::Float64, y::Float64)
+    if trunc_llvm(y) == y
+        abs(y) <= 4096.0 && return x^fptosi(Int, y)
+    elseif x < 0.0 && !isnan(y)
+        throw_complex_power(x)
+    end
+    return c_power(x, y)
+end
+@noinline throw_complex_power(x::Real) = throw(DomainError(x,
+    "Exponentiation yielding a complex result requires a complex argument.\nReplace x^y with (x+0im)^y, Complex(x)^y, or similar."))
+
+^(x::T, y::T) where {T<:Union{Float16,Float32}} = T(Float64(x)^Float64(y))
+^(x::T, n::Integer) where {T<:Union{Float16,Float32}} = n == 3 ? x * x * x : T(Float64(x)^n)
+
+"What `x^n` calls when `n` is an integer literal, which arrives as `Val(n)`."
+literal_pow(f, x, ::Val{n}) where {n} = f(x, n)
+function literal_pow(::typeof(^), x, ::Val{n}) where {n}
+    n >= 0 && return x^n
+    return x isa BitInteger64 ? Float64(x)^n : inv(x)^-n
+end
+
+const HardwareReal = Union{BitInteger64,HardwareFloat}
+literal_pow(::typeof(^), x::Float64, ::Val{2}) = mul_float(x, x)
+literal_pow(::typeof(^), x::Int, ::Val{2}) = mul_int(x, x)
+literal_pow(::typeof(^), x::HardwareReal, power::Val) = small_power(x, power)
+
+@inline function small_power(x::Number, ::Val{n}) where {n}
+    n === 0 && return one(x)
+    n === 1 && return x
+    n === 2 && return x * x
+    n === 3 && return x * x * x
+    n === -1 && return inv(x)
+    n === -2 && return inv(x) * inv(x)
+    n > 0 && return x^n
+    return x isa Real ? float(x)^n : inv(x)^-n
+end
+
+"Whether `x` is 2 raised to a whole power."
+ispow2(x::Number) = isreal(x) && ispow2(real(x))
+ispow2(x::Integer) = x > 0 && count_ones(x) == 1
+ispow2(x::Bool) = x
+ispow2(x::Real) = x > 0 && isfinite(x) && significand(float(x)) == 1
+
+"`nextpow(a, x)` is the least `a^n` that is at least `x`, for a whole `n` from 0."
+function nextpow(a::Real, x::Real)
+    x > 0 || throw(DomainError(x, "`x` must be positive."))
+    a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
+    if a == 2 && a isa Integer && x isa Integer
+        power = one(x) << top_set_bit(x - one(x))
+        power >= x || throw(OverflowError("result is beyond the range of type of the base"))
+        return power
+    end
+    x <= 1 && return one(a)
+    below = power_at_most(a, x)
+    below == x && return below
+    return below isa BitInteger ? checked_mul(below, a) : a^(round(Int, log(a, below)) + 1)
+end
+
+"`prevpow(a, x)` is the greatest `a^n` that is at most `x`, for a whole `n` from 0."
+function prevpow(a::Real, x::Real)
+    x >= 1 || throw(DomainError(x, "`x` must be ≥ 1."))
+    a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
+    a == 2 && a isa Integer && x isa Integer && return one(x) << (top_set_bit(x) - 1)
+    return power_at_most(a, x)
+end
+
+function power_at_most(a::BitInteger, x::Real)
+    power = one(a)
+    while true
+        following, overflowed = mul_with_overflow(power, a)
+        overflowed && widemul(power, a) <= x && throw(OverflowError("result is beyond the range of type of the base"))
+        (overflowed || following > x) && return power
+        power = following
+    end
+end
+function power_at_most(a::Real, x::Real)
+    n = floor(Int, log(a, x)) + 1
+    while a^n > x
+        n -= 1
+    end
+    return a^n
+end

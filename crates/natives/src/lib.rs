@@ -14,12 +14,16 @@ macro_rules! natives {
     };
 }
 
+mod files;
+mod regex;
 pub mod streams;
+mod strings;
+mod unicode;
 
 type Lookup = fn(&str) -> Option<*const ()>;
 
 /// One entry for each topic.
-const TOPICS: &[Lookup] = &[streams::lookup];
+const TOPICS: &[Lookup] = &[files::lookup, regex::lookup, streams::lookup, strings::lookup, unicode::lookup];
 
 /// The address of the `extern "C"` function with this name.
 pub fn lookup(name: &str) -> Option<*const ()> {

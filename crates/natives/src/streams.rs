@@ -1,100 +1,117 @@
-//! Writing to file descriptors, with a buffer on standard output.
+//! Buffered writing to file descriptors.
 //!
-//! Standard output is held by line on a terminal, else by block. It is flushed before each write to standard error,
-//! so the two keep their order. Every function gives 0 or an `errno`.
+//! Output is held by line on a terminal, else by block. Standard error is not held, and standard output is flushed
+//! before each write to it, so the two keep their order. Every function gives 0 or an `errno`.
 
 use std::io::Error;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use libc::{STDERR_FILENO, STDOUT_FILENO};
 
-natives!(limpid_write, limpid_flush);
+natives!(limpid_write, limpid_flush, limpid_close);
 
 const BUFFER_SIZE: usize = 1 << 16;
 
 /// What a shell reports for a process that `SIGPIPE` ended.
 const CLOSED_PIPE_STATUS: i32 = 128 + libc::SIGPIPE;
 
+#[derive(Default)]
 struct Output {
     pending: Vec<u8>,
-    /// Asked of the system at the first write after a flush by name, which is when the descriptor may be redirected.
+    /// Asked of the system at the first write.
     is_terminal: Option<bool>,
 }
 
-static OUTPUT: Mutex<Output> = Mutex::new(Output { pending: Vec::new(), is_terminal: None });
+/// Indexed by descriptor.
+static OUTPUTS: Mutex<Vec<Output>> = Mutex::new(Vec::new());
 
-fn output() -> MutexGuard<'static, Output> {
-    OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
+fn outputs() -> MutexGuard<'static, Vec<Output>> {
+    OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn with_output(fd: i32, action: impl FnOnce(&mut Output) -> Result<(), i32>) -> i32 {
+    let Ok(index) = usize::try_from(fd) else { return libc::EBADF };
+    let mut outputs = outputs();
+    if outputs.len() <= index {
+        outputs.resize_with(index + 1, Output::default);
+    }
+    action(&mut outputs[index]).err().unwrap_or(0)
 }
 
 impl Output {
-    fn write(&mut self, bytes: &[u8]) -> Result<(), i32> {
+    fn write(&mut self, fd: i32, bytes: &[u8]) -> Result<(), i32> {
         if self.pending.len() + bytes.len() > BUFFER_SIZE {
-            self.flush()?;
+            self.flush(fd)?;
             if bytes.len() >= BUFFER_SIZE {
-                return write_all(STDOUT_FILENO, bytes);
+                return write_all(fd, bytes);
             }
         }
         self.pending.extend_from_slice(bytes);
         // SAFETY: `isatty` takes any number.
-        let is_terminal = *self.is_terminal.get_or_insert_with(|| unsafe { libc::isatty(STDOUT_FILENO) } == 1);
-        if is_terminal && bytes.contains(&b'\n') { self.flush() } else { Ok(()) }
+        let is_terminal = *self.is_terminal.get_or_insert_with(|| unsafe { libc::isatty(fd) } == 1);
+        if is_terminal && bytes.contains(&b'\n') { self.flush(fd) } else { Ok(()) }
     }
 
-    fn flush(&mut self) -> Result<(), i32> {
-        let result = write_all(STDOUT_FILENO, &self.pending);
+    fn flush(&mut self, fd: i32) -> Result<(), i32> {
+        let result = write_all(fd, &self.pending);
         self.pending.clear();
         result
+    }
+}
+
+/// Repeats a read or write until it moves bytes or truly fails. A parent process may hand over a descriptor that does
+/// not block, and then this waits for `events`.
+pub(crate) fn transfer(fd: i32, events: libc::c_short, mut call: impl FnMut() -> isize) -> Result<usize, i32> {
+    loop {
+        if let Ok(count) = usize::try_from(call()) {
+            return Ok(count);
+        }
+        match Error::last_os_error().raw_os_error().unwrap_or(libc::EIO) {
+            libc::EINTR => {}
+            libc::EAGAIN => {
+                let mut request = libc::pollfd { fd, events, revents: 0 };
+                // SAFETY: `request` is one valid entry. A failure shows again in the next call.
+                unsafe { libc::poll(&mut request, 1, -1) };
+            }
+            code => return Err(code),
+        }
     }
 }
 
 fn write_all(fd: i32, mut bytes: &[u8]) -> Result<(), i32> {
     while !bytes.is_empty() {
         // SAFETY: the pointer and length come from one slice.
-        let written = unsafe { libc::write(fd, bytes.as_ptr().cast(), bytes.len()) };
-        if let Ok(written) = usize::try_from(written) {
-            bytes = &bytes[written..];
-            continue;
-        }
-        match Error::last_os_error().raw_os_error().unwrap_or(libc::EIO) {
-            libc::EINTR => {}
-            libc::EAGAIN => wait_until_writable(fd),
+        match transfer(fd, libc::POLLOUT, || unsafe { libc::write(fd, bytes.as_ptr().cast(), bytes.len()) }) {
+            Ok(written) => bytes = &bytes[written..],
             // The reader has seen all that it wants, as in `limpid script.jl | head`.
             // SAFETY: `_exit` has no requirements.
-            libc::EPIPE if fd == STDOUT_FILENO || fd == STDERR_FILENO => unsafe { libc::_exit(CLOSED_PIPE_STATUS) },
-            code => return Err(code),
+            Err(libc::EPIPE) if fd == STDOUT_FILENO || fd == STDERR_FILENO => unsafe {
+                libc::_exit(CLOSED_PIPE_STATUS)
+            },
+            Err(code) => return Err(code),
         }
     }
     Ok(())
 }
 
-/// A parent process may hand over a descriptor that does not block.
-fn wait_until_writable(fd: i32) {
-    let mut request = libc::pollfd { fd, events: libc::POLLOUT, revents: 0 };
-    // SAFETY: `request` is one valid entry. A failure shows again in the next write.
-    unsafe { libc::poll(&mut request, 1, -1) };
-}
-
 /// Writes all of `bytes` to a descriptor.
 pub fn write(fd: i32, bytes: &[u8]) -> i32 {
-    let result = match fd {
-        STDOUT_FILENO => output().write(bytes),
-        STDERR_FILENO => {
-            let mut output = output();
-            // The message goes out even if standard output has failed, since it may be the report of that failure.
-            let flushed = output.flush();
-            write_all(fd, bytes).and(flushed)
-        }
-        _ => write_all(fd, bytes),
-    };
-    result.err().unwrap_or(0)
+    if fd != STDERR_FILENO {
+        return with_output(fd, |output| output.write(fd, bytes));
+    }
+    // The message goes out even if standard output has failed, since it may be the report of that failure.
+    with_output(STDOUT_FILENO, |output| {
+        let flushed = output.flush(STDOUT_FILENO);
+        write_all(fd, bytes).and(flushed)
+    })
 }
 
-/// Flushes standard output on the way out of the process. If output is lost, says so and exits with status 1.
+/// Flushes every descriptor on the way out of the process. If output is lost, says so and exits with status 1.
 pub fn flush_all() {
-    let code = limpid_flush(STDOUT_FILENO);
-    if code != 0 {
-        let message = format!("ERROR: could not write to standard output: {}\n", Error::from_raw_os_error(code));
+    // Standard output goes last, because a closed pipe ends the process there and then.
+    let descriptors = (0..outputs().len() as i32).rev();
+    if let Some(code) = descriptors.map(|fd| limpid_flush(fd)).filter(|&code| code != 0).max() {
+        let message = format!("ERROR: output was lost: {}\n", Error::from_raw_os_error(code));
         write(STDERR_FILENO, message.as_bytes());
         std::process::exit(1);
     }
@@ -111,10 +128,18 @@ pub unsafe extern "C" fn limpid_write(fd: i32, pointer: *const u8, length: usize
 
 /// Sends on what is buffered for a descriptor.
 pub extern "C" fn limpid_flush(fd: i32) -> i32 {
-    if fd != STDOUT_FILENO {
-        return 0;
-    }
-    let mut output = output();
-    output.is_terminal = None;
-    output.flush().err().unwrap_or(0)
+    with_output(fd, |output| output.flush(fd))
+}
+
+/// Flushes a descriptor and closes it.
+///
+/// # Safety
+/// The caller must own the descriptor.
+pub unsafe extern "C" fn limpid_close(fd: i32) -> i32 {
+    with_output(fd, |output| {
+        let flushed = std::mem::take(output).flush(fd);
+        // SAFETY: the caller owns the descriptor.
+        let failed = unsafe { libc::close(fd) } != 0;
+        if failed { Err(Error::last_os_error().raw_os_error().unwrap_or(libc::EIO)) } else { flushed }
+    })
 }

@@ -306,7 +306,9 @@ fn is_symbol(node: &Node) -> bool {
 
 /// Whether `node` is a call, perhaps with a return type and `where`.
 fn is_signature(mut node: &Node) -> bool {
-    while let NodeKind::Expr("where" | "::", args) = &node.kind {
+    while let NodeKind::Expr("where" | "::", args) = &node.kind
+        && args.len() > 1
+    {
         node = &args[0];
     }
     head_of(node) == "call"

@@ -140,14 +140,14 @@ fn split(elements: Vec<Element>) -> (usize, Vec<Node>) {
     let mut group = Vec::new();
     let count = elements.len();
     for (index, (element, separator)) in elements.into_iter().enumerate() {
-        let inner = separator.filter(|&separator| separator < dimension);
+        let inner = separator.filter(|&separator| separator < dimension && index + 1 < count);
         if inner.is_none() && group.is_empty() {
             parts.push(element);
             continue;
         }
         let end = element.span.end;
         group.push((element, inner));
-        if inner.is_none() || index + 1 == count {
+        if inner.is_none() {
             let span = Span { start: group[0].0.span.start, end };
             let (dimension, inner_parts) = split(std::mem::take(&mut group));
             parts.push(row(dimension, inner_parts, span));

@@ -1,6 +1,5 @@
 //! Sequences of statements, and the forms that start with a keyword.
 
-use super::brackets::keywords;
 use super::*;
 use crate::operators::Level;
 
@@ -11,6 +10,9 @@ impl<'a> Parser<'a> {
     pub(super) fn all_lines(&mut self, statements: &mut Vec<Node>) -> Outcome<()> {
         while self.skip_newlines().kind != Kind::EndOfText {
             statements.extend([self.line_node(self.next.start), self.top_line()?]);
+        }
+        if statements.is_empty() {
+            statements.push(self.line_node(self.position));
         }
         self.advance();
         Ok(())
@@ -393,7 +395,7 @@ impl<'a> Parser<'a> {
                 return Err(fault(self.span_from(open.start), message));
             }
         }
-        Ok((self.finish("tuple", keywords(list.arguments(true)), open.start), !is_callee))
+        Ok((self.finish("tuple", list.arguments(true), open.start), !is_callee))
     }
 
     pub(super) fn with_do_block(&mut self, call: Node, start: u32) -> Outcome {
@@ -403,7 +405,10 @@ impl<'a> Parser<'a> {
         let keyword = self.previous;
         let function = self.within(self.statement_context(), |parser| {
             let names = match parser.next.kind {
-                Kind::Newline | Kind::Semicolon => Vec::new(),
+                Kind::Newline | Kind::Semicolon => {
+                    parser.advance();
+                    Vec::new()
+                }
                 _ => parser.comma_separated(|parser| parser.infix(Level::Range))?,
             };
             let names = parser.finish("tuple", names, keyword.end);

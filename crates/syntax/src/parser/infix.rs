@@ -87,7 +87,9 @@ impl<'a> Parser<'a> {
                 }
                 parser.deepen()?;
                 left = parser.apply(operator, left, start)?;
-                tightest = if operator.is("...") { Level::PipeRight } else { level };
+                let ends_range =
+                    level == Level::Range && !parser.peek().is("...") && !(operator.is(":") && parser.peek().is(":"));
+                tightest = if ends_range { Level::PipeRight } else { level };
             }
         })
     }

@@ -7,7 +7,7 @@ use crate::operators::Level;
 impl<'a> Parser<'a> {
     pub(super) fn postfix(&mut self, mut left: Node, start: u32) -> Outcome {
         self.scope(|parser| {
-            while parser.continues_postfix()? {
+            while parser.continues_postfix(&left)? {
                 parser.deepen()?;
                 left = parser.apply_postfix(left, start)?;
             }
@@ -15,10 +15,10 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn continues_postfix(&self) -> Outcome<bool> {
+    fn continues_postfix(&self, left: &Node) -> Outcome<bool> {
         let next = self.peek();
         match next.kind {
-            Kind::OpenParen if self.previous.kind == Kind::Number && !next.spaced => Ok(false),
+            Kind::OpenParen if !next.spaced && (self.previous.kind == Kind::Number || is_number(left)) => Ok(false),
             Kind::OpenParen | Kind::OpenSquare | Kind::OpenBrace if self.context.space_separates => Ok(!next.spaced),
             Kind::OpenParen | Kind::OpenSquare | Kind::OpenBrace => self.unspaced(next).map(|()| true),
             Kind::Operator if next.level == Level::Dot => self.unspaced(next).map(|()| true),
@@ -74,8 +74,7 @@ impl<'a> Parser<'a> {
                 self.advance();
                 let arguments = keywords(self.argument_list(")")?.arguments(true));
                 let tuple = self.finish("tuple", arguments, token.start);
-                let call = self.finish(".", vec![left, tuple], start);
-                return self.with_do_block(call, start);
+                return Ok(self.finish(".", vec![left, tuple], start));
             }
             Kind::At => {
                 let name = self.macro_name()?;
@@ -88,19 +87,17 @@ impl<'a> Parser<'a> {
             }
             _ => self.field_name()?,
         };
-        Ok(self.finish(".", vec![left, quote_node(field)], start))
+        Ok(self.finish(".", vec![left, field], start))
     }
 
     fn field_name(&mut self) -> Outcome {
         let token = self.peek();
         if self.eat("$") {
             let name = self.atom()?;
-            return Ok(self.finish("$", vec![name], token.start));
+            return Ok(quote_node(self.finish("$", vec![name], token.start)));
         }
-        if self.eat(":") {
-            self.unspaced(self.next)?;
-        }
-        self.quoted_atom()
+        let name = self.quoted_atom()?;
+        Ok(if token.is(":") && !is_symbol(&name) { name } else { quote_node(name) })
     }
 
     /// Reads `@name`, and gives the symbol with its `@`.
@@ -132,7 +129,7 @@ impl<'a> Parser<'a> {
             while !parser.next.spaced && parser.eat(".") {
                 parser.deepen()?;
                 let field = parser.field_name()?;
-                path = parser.finish(".", vec![path, quote_node(field)], start);
+                path = parser.finish(".", vec![path, field], start);
             }
             rename(&mut path, |name| format!("@{name}"))?;
             parser.macro_arguments(path, start)
@@ -182,6 +179,10 @@ impl<'a> Parser<'a> {
         }
         Ok(self.finish("macrocall", args, start))
     }
+}
+
+fn is_number(node: &Node) -> bool {
+    matches!(&node.kind, NodeKind::Literal(value) if !matches!(value, Literal::String(_) | Literal::Char(_)))
 }
 
 pub(super) fn prepend(first: Node, mut rest: Vec<Node>) -> Vec<Node> {

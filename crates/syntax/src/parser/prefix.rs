@@ -12,7 +12,7 @@ impl<'a> Parser<'a> {
             let after = self.peek_after(first);
             if !self.leaves_operator_bare(after) && !matches!(after.kind, Kind::OpenParen | Kind::OpenBrace) {
                 self.advance();
-                let bound = self.with_where(Self::juxtaposition)?;
+                let bound = self.nested(|parser| parser.with_where(Self::juxtaposition))?;
                 return Ok(self.prefix_call(first, vec![bound]));
             }
         }
@@ -57,7 +57,9 @@ impl<'a> Parser<'a> {
         }
         let mut args = vec![symbol("*", Span { start: self.position, end: self.position }), first];
         while self.is_juxtaposed() {
-            if self.previous.kind == Kind::Quotes || self.next.text.starts_with('"') {
+            if self.previous.kind == Kind::Quotes && self.previous.text.starts_with('"')
+                || self.next.text.starts_with('"')
+            {
                 return Err(fault(self.next.span(), "cannot juxtapose string literal"));
             }
             args.push(if self.next.is_radical() { self.unary()? } else { self.power()? });

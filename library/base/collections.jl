@@ -1,0 +1,16 @@
+# Iterators, reductions, dictionaries and sets.
+
+include("collections/collect.jl")
+include("collections/iterators.jl")
+include("collections/folds.jl")
+include("collections/reductions.jl")
+include("collections/predicates.jl")
+include("collections/abstract_dict.jl")
+include("collections/dict.jl")
+include("collections/set.jl")
+include("collections/bit_set.jl")
+include("collections/set_operations.jl")
+include("collections/unique.jl")
+include("collections/replace.jl")
+include("collections/missing.jl")
+include("collections/deepcopy.jl")

@@ -1,0 +1,110 @@
+# How `missing` spreads through operations, and how to leave it out.
+
+export coalesce, @coalesce, skipmissing
+
+for Lack in (:Missing, :Nothing)
+    @eval promote_rule(::Type{$Lack}, ::Type{T}) where {T} = Union{T,$Lack}
+end
+
+# A union that has `Missing` or `Nothing` promotes by its other members.
+function promote_rule(::Type{T}, ::Type{S}) where {T<:Union{Missing,Nothing,Number,AbstractString,AbstractChar},S}
+    Lacking = Union{Missing,Nothing}
+    Present = typesplit(T, Lacking)
+    Present === T && return Union{}
+    return Union{typeintersect(Union{T,S}, Lacking),promote_type(Present, typesplit(S, Lacking))}
+end
+
+for op in (:(==), :<, :isapprox, :min, :max)
+    @eval $op(::Missing, ::Missing) = missing
+    @eval $op(::Missing, ::Any) = missing
+    @eval $op(::Any, ::Missing) = missing
+end
+
+isequal(::Missing, ::Missing) = true
+isequal(::Missing, ::Any) = false
+isequal(::Any, ::Missing) = false
+isless(::Missing, ::Missing) = false
+isless(::Missing, ::Any) = false
+isless(::Any, ::Missing) = true
+
+for f in (:!, :~, :+, :-, :*, :&, :|, :xor, :zero, :one, :oneunit, :abs, :abs2, :sign, :inv, :real, :imag, :conj, :float,
+          :complex, :adjoint, :transpose, :angle, :isfinite, :isinf, :isnan, :isinteger, :isreal, :iszero, :isodd, :iseven,
+          :ispow2, :sqrt, :cbrt, :exp, :exp2, :exp10, :expm1, :log, :log2, :log10, :log1p, :sin, :cos, :tan, :asin, :acos,
+          :atan, :sinh, :cosh, :tanh, :asinh, :acosh, :atanh, :exponent)
+    @eval $f(::Missing) = missing
+end
+
+for f in (:zero, :one, :oneunit)
+    @eval $f(::Type{Missing}) = missing
+    @eval $f(U::Union) = Missing <: U ? $f(nonmissingtype(U)) : throw_method_error($f, U)
+end
+
+for op in (:+, :-, :*, :/, :^, :div, :mod, :rem, :fld, :cld)
+    @eval $op(::Missing, ::Missing) = missing
+    @eval $op(::Missing, ::Number) = missing
+    @eval $op(::Number, ::Missing) = missing
+end
+
+(^)(::Missing, ::Integer) = missing
+(*)(::Missing, ::Union{AbstractString,AbstractChar}) = missing
+(*)(::Union{AbstractString,AbstractChar}, ::Missing) = missing
+clamp(::Missing, low, high) = missing
+
+for op in (:&, :|, :xor)
+    @eval $op(::Missing, ::Missing) = missing
+    @eval $op(::Missing, ::Integer) = missing
+    @eval $op(x::Integer, ::Missing) = $op(missing, x)
+end
+
+(&)(::Missing, x::Bool) = x ? missing : false
+(|)(::Missing, x::Bool) = x ? true : missing
+
+rounded_missing(T::Type) = Missing <: T ? missing :
+    throw(MissingException("cannot convert a missing value to type $T: use Union{$T, Missing} instead"))
+
+for f in (:round, :ceil, :floor, :trunc)
+    @eval $f(::Missing; keywords...) = missing
+    @eval $f(::Type{T}, ::Missing) where {T} = rounded_missing(T)
+end
+round(::Missing, ::RoundingMode; keywords...) = missing
+round(::Type{T}, ::Missing, ::RoundingMode) where {T} = rounded_missing(T)
+
+"The first argument that is not `missing`, or `missing` if all are."
+coalesce() = missing
+coalesce(x, rest...) = x
+coalesce(::Missing, rest...) = coalesce(rest...)
+
+"As `coalesce`, but it evaluates its arguments only until one is not `missing`."
+macro coalesce(candidates...)
+    first_present(missing, candidates...)
+end
+
+struct SkipMissing{I}
+    x::I
+end
+
+"The elements that are not `missing`. They keep their indices."
+skipmissing(iterator) = SkipMissing(iterator)
+
+@inline function iterate(s::SkipMissing, state...)
+    next = iterate(s.x, state...)
+    while next !== nothing
+        x = next[1]
+        x isa Missing || return (x, next[2])
+        next = iterate(s.x, next[2])
+    end
+    return nothing
+end
+
+IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
+IteratorEltype(::Type{SkipMissing{I}}) where {I} = IteratorEltype(I)
+eltype(::Type{SkipMissing{I}}) where {I} = nonmissingtype(eltype(I))
+keys(s::SkipMissing) = Iterators.filter(i -> s.x[i] !== missing, keys(s.x))
+eachindex(s::SkipMissing) = Iterators.filter(i -> s.x[i] !== missing, eachindex(s.x))
+filter(keep, s::SkipMissing) = collect(Iterators.filter(keep, s))
+show(io::IO, s::SkipMissing) = (print(io, "skipmissing("); show(io, s.x); print(io, ')'))
+
+function getindex(s::SkipMissing, indices...)
+    x = s.x[indices...]
+    return x === missing ? throw(MissingException("the value at index $indices is missing")) : x
+end

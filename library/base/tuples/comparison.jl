@@ -1,0 +1,64 @@
+# Equality, order and hashing of tuples, and the hash of everything that has none of its own.
+
+# Spreads each bit of `x` over both ends of the result.
+function mix_hash(x::UInt)
+    product = mul_int(xor_int(x, lshr_int(x, 32)), 0x9fb21c651e98df25)
+    return xor_int(product, lshr_int(product, 29))
+end
+
+hash(x) = hash(x, 0x0000000000000000)
+hash(x, h::UInt) = mix_hash(Core.objectid(x) - 0x0000000000000003 * h)
+hash(ex::Expr, h::UInt) = hash(ex.args, hash(ex.head, h))
+hash(node::QuoteNode, h::UInt) = hash(node.value, h + 0x6d1c0b5f3a92e847)
+hash(p::Ptr, h::UInt) = hash(UInt(p), h)
+
+const TUPLE_SEED = 0x51a7c3e90b2d4f86
+
+hash(::Tuple{}, h::UInt) = h + TUPLE_SEED
+hash(t::Tuple{Any,Any}, h::UInt) = hash(t[1], hash(t[2], h + TUPLE_SEED))
+function hash(t::Tuple, h::UInt)
+    is_long(t) || return hash(t[1], hash(tail(t), h))
+    h += TUPLE_SEED
+    for i in length(t):-1:1
+        h = hash(t[i], h)
+    end
+    return h
+end
+
+# Three-valued: a `missing` comparison decides nothing, and a later `false` still does.
+(==)(::Tuple{}, ::Tuple{}) = true
+(==)(a::Tuple{Any}, b::Tuple{Any}) = a[1] == b[1]
+function (==)(a::Tuple{Any,Any}, b::Tuple{Any,Any})
+    same = a[1] == b[1]
+    return same === false ? false : same & (a[2] == b[2])
+end
+function (==)(a::Tuple, b::Tuple)
+    length(a) === length(b) || return false
+    is_long(a) && return all(splat(==), zip(a, b))
+    same = a[1] == b[1]
+    return same === false ? false : same & (tail(a) == tail(b))
+end
+
+isequal(::Tuple{}, ::Tuple{}) = true
+isequal(a::Tuple{Any,Any}, b::Tuple{Any,Any}) = isequal(a[1], b[1]) && isequal(a[2], b[2])
+function isequal(a::Tuple, b::Tuple)
+    length(a) === length(b) || return false
+    is_long(a) && return all(splat(isequal), zip(a, b))
+    return isequal(a[1], b[1]) && isequal(tail(a), tail(b))
+end
+
+isless(a::Tuple{Any,Any}, b::Tuple{Any,Any}) = isequal(a[1], b[1]) ? isless(a[2], b[2]) : isless(a[1], b[1])
+function isless(a::Tuple, b::Tuple)
+    b === () && return false
+    a === () && return true
+    is_long(a) && return isless(Any[a...], Any[b...])
+    return isequal(a[1], b[1]) ? isless(tail(a), tail(b)) : isless(a[1], b[1])
+end
+
+function (<)(a::Tuple, b::Tuple)
+    b === () && return false
+    a === () && return true
+    same = a[1] == b[1]
+    same === missing && return missing
+    return same ? tail(a) < tail(b) : a[1] < b[1]
+end

@@ -88,4 +88,4 @@ Symbol(name::Symbol) = name
 Module(name::Symbol=:anonymous, standard_imports::Bool=true, default_names::Bool=true) =
     new_module(name, Main, standard_imports)
 
-include("core/exceptions.jl")
+include(Core, "core/exceptions.jl")

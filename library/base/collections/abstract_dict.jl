@@ -22,7 +22,6 @@ empty(::AbstractDict, ::Type{K}, ::Type{V}) where {K,V} = Dict{K,V}()
 copy(d::AbstractDict) = merge!(empty(d), d)
 copy!(to::AbstractDict, from::AbstractDict) = to === from ? to : merge!(empty!(to), from)
 sizehint!(d::AbstractDict, n::Integer; keywords...) = d
-map(f, ::AbstractDict) = error("map is not defined on dictionaries")
 
 function getindex(d::AbstractDict, key)
     value = get(d, key, Absent())

@@ -11,9 +11,9 @@ collect_as(::EltypeUnknown, iterator) = collect_widening(iterator, IteratorSize(
 
 const KnownSize = Union{HasLength,HasShape}
 
-room_for(::Type{T}, iterator, ::Union{HasLength,HasShape{1}}) where {T} = Core.array_new(Vector{T}, Int(length(iterator)))
+room_for(::Type{T}, iterator, ::HasLength) where {T} = Core.array_new(Vector{T}, Int(length(iterator)))
 room_for(::Type{T}, iterator, ::HasShape{N}) where {T,N} = Array{T,N}(undef, size(iterator))
-room_for(::Type{T}, iterator, ::HasShape{1}) where {T} = room_for(T, iterator, HasLength())
+room_for(::Type{T}, iterator, ::HasShape{1}) where {T} = Core.array_new(Vector{T}, Int(length(iterator)))
 room_for(::Type{T}, iterator, ::SizeUnknown) where {T} = Core.array_new(Vector{T}, 0)
 
 function collect_typed(::Type{T}, iterator, extent::KnownSize) where {T}
@@ -60,14 +60,8 @@ function collect_widening(iterator, extent::SizeUnknown)
     return push_widening!(push!(room_for(typeof(x), iterator, extent), x), iterator, next[2])
 end
 
-# A copy of the first `filled` elements of `a`, in an array of the same size that can also hold `x`.
-@noinline function widened(a::Array{T,N}, filled::Int, x) where {T,N}
-    wider = Array{promote_typejoin(T, typeof(x)),N}(undef, size(a))
-    for i in 1:filled
-        wider[i] = a[i]
-    end
-    return wider
-end
+# An array of the size of `a`, with its elements before index `i` and then `x`, which `a` cannot hold.
+@noinline widened(a::Array{T}, x, i::Int) where {T} = widened(a, similar(a, promote_typejoin(T, typeof(x))), x, i)
 
 function fill_widening!(result::Array{T}, filled::Int, iterator, state) where {T}
     while true
@@ -76,7 +70,7 @@ function fill_widening!(result::Array{T}, filled::Int, iterator, state) where {T
         x = next[1]
         state = next[2]
         filled += 1
-        x isa T || return fill_widening!(setindex!(widened(result, filled - 1, x), x, filled), filled, iterator, state)
+        x isa T || return fill_widening!(widened(result, x, filled), filled, iterator, state)
         Core.array_set!(result, x, filled)
     end
 end
@@ -87,7 +81,7 @@ function fill_widening!(result::Array{T}, filled::Int, g::Generator{<:Union{Arra
     while filled < (source isa Array ? min(count, length(source)) : count)
         filled += 1
         x = f(@inbounds source[filled])
-        x isa T || return fill_widening!(setindex!(widened(result, filled - 1, x), x, filled), filled, g, state)
+        x isa T || return fill_widening!(widened(result, x, filled), filled, g, state)
         @inbounds Core.array_set!(result, x, filled)
     end
     return result
@@ -99,7 +93,7 @@ function push_widening!(result::Vector{T}, iterator, state) where {T}
         next === nothing && return result
         x = next[1]
         state = next[2]
-        x isa T || return push_widening!(push!(widened(result, length(result), x), x), iterator, state)
+        x isa T || return push_widening!(widened(resize!(result, length(result) + 1), x, length(result)), iterator, state)
         push!(result, x)
     end
 end

@@ -33,7 +33,7 @@ const FILLED_SLOT = 0x80
 const LONGEST_PROBE = 512
 
 key_hash(::Dict, key) = hash(key)::UInt
-key_hash(::IdDict, key) = mix_hash(Core.objectid(key))
+key_hash(::IdDict, key) = hash_word(Core.objectid(key), UInt(0))
 slot_tag(h::UInt) = or_int(trunc_int(UInt8, lshr_int(h, 57)), FILLED_SLOT)
 
 # The slot that holds `key`, or minus the empty slot at which the search ends. The table must have buffers.

@@ -2,18 +2,6 @@
 
 export coalesce, @coalesce, skipmissing
 
-for Lack in (:Missing, :Nothing)
-    @eval promote_rule(::Type{$Lack}, ::Type{T}) where {T} = Union{T,$Lack}
-end
-
-# A union that has `Missing` or `Nothing` promotes by its other members.
-function promote_rule(::Type{T}, ::Type{S}) where {T<:Union{Missing,Nothing,Number,AbstractString,AbstractChar},S}
-    Lacking = Union{Missing,Nothing}
-    Present = typesplit(T, Lacking)
-    Present === T && return Union{}
-    return Union{typeintersect(Union{T,S}, Lacking),promote_type(Present, typesplit(S, Lacking))}
-end
-
 for op in (:(==), :<, :isapprox, :min, :max)
     @eval $op(::Missing, ::Missing) = missing
     @eval $op(::Missing, ::Any) = missing

@@ -11,7 +11,6 @@ copymutable(iterator) = collect(iterator)
 copy!(to::AbstractSet, from::AbstractSet) = to === from ? to : union!(empty!(to), from)
 sizehint!(s::AbstractSet, n::Integer; keywords...) = s
 hash(s::AbstractSet, h::UInt) = unordered_hash(s, ~h)
-map(f, ::AbstractSet) = error("map is not defined on sets")
 filter(keep, s::AbstractSet) = union!(empty(s), Iterators.filter(keep, s))
 filter!(keep, s::AbstractSet) = setdiff!(s, collect(Iterators.filter(!keep, s)))
 convert(::Type{S}, s::S) where {S<:AbstractSet} = s

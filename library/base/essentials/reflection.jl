@@ -151,8 +151,11 @@ nameof(T::UnionAll) = nameof(unwrap_unionall(T))
 nameof(f::Function) = typeof(f).name.singletonname
 nameof(m::Module) = getfield(m, :name)
 
+# Top-level modules other than Main are evaluated in this one, and count as their own parents.
+baremodule __toplevel__ end
+
 "The module in which a type, function, method or module was defined."
-parentmodule(m::Module) = getfield(m, :parent)
+parentmodule(m::Module) = getfield(m, :parent) === __toplevel__ ? m : getfield(m, :parent)
 parentmodule(T::DataType) = T.name.module
 parentmodule(T::UnionAll) = parentmodule(unwrap_unionall(T))
 parentmodule(f::Function) = parentmodule(typeof(f))

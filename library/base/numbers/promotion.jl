@@ -32,7 +32,13 @@ function promote_type(::Type{A}, ::Type{B}) where {A,B}
     return promote_type(forward, backward)
 end
 
-unruled_promotion(::Type{A}, ::Type{B}) where {A,B} = typejoin(A, B)
+# `Missing` and `Nothing` stay in a union, whose other members promote.
+function unruled_promotion(::Type{A}, ::Type{B}) where {A,B}
+    Lacking = Union{Missing,Nothing}
+    Left, Right = typesplit(A, Lacking), typesplit(B, Lacking)
+    Left === A && Right === B && return typejoin(A, B)
+    return Union{typeintersect(Union{A,B}, Lacking),promote_type(Left, Right)}
+end
 
 @noinline throw_conflicting_rules(A, B) =
     throw(ArgumentError(string("the two `promote_rule` methods for ", A, " and ", B, " disagree")))

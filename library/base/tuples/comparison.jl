@@ -1,13 +1,7 @@
 # Equality, order and hashing of tuples, and the hash of everything that has none of its own.
 
-# Spreads each bit of `x` over both ends of the result.
-function mix_hash(x::UInt)
-    product = mul_int(xor_int(x, lshr_int(x, 32)), 0x9fb21c651e98df25)
-    return xor_int(product, lshr_int(product, 29))
-end
-
 hash(x) = hash(x, 0x0000000000000000)
-hash(x, h::UInt) = mix_hash(Core.objectid(x) - 0x0000000000000003 * h)
+hash(x, h::UInt) = hash_word(Core.objectid(x), h)
 hash(ex::Expr, h::UInt) = hash(ex.args, hash(ex.head, h))
 hash(node::QuoteNode, h::UInt) = hash(node.value, h + 0x6d1c0b5f3a92e847)
 hash(p::Ptr, h::UInt) = hash(UInt(p), h)

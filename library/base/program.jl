@@ -1,0 +1,11 @@
+# The program itself: its modules, methods, arguments, memory and clock.
+
+include("program/enums.jl")
+include("program/kwdef.jl")
+include("program/call_macros.jl")
+include("program/methods.jl")
+include("program/loading.jl")
+include("program/sys.jl")
+include("program/process.jl")
+include("program/memory.jl")
+include("program/timing.jl")

@@ -1,0 +1,98 @@
+# Macros that change how a call is made.
+
+export @invoke, @invokelatest, @fastmath, @ccall, @deprecate
+
+# The function, positional arguments and keywords of a call, or of the call that indexing or a dot stands for.
+function call_parts(ex)
+    if isexpr(ex, :call)
+        positional, keywords = Any[], Any[]
+        for argument in ex.args[2:end]
+            isexpr(argument, :parameters) ? append!(keywords, argument.args) :
+                push!(isexpr(argument, :kw) ? keywords : positional, argument)
+        end
+        return ex.args[1], positional, keywords
+    end
+    isexpr(ex, :.) && return getproperty, ex.args, Any[]
+    isexpr(ex, :ref) && return getindex, ex.args, Any[]
+    if isexpr(ex, :(=), 2)
+        target, value = ex.args
+        isexpr(target, :.) && return setproperty!, Any[target.args..., value], Any[]
+        isexpr(target, :ref) && return setindex!, Any[target.args[1], value, target.args[2:end]...], Any[]
+    end
+    throw_argument_error("expected a `:call` expression `f(args...; kwargs...)`")
+end
+
+call_with_keywords(keywords::Vector{Any}, f, arguments...) =
+    isempty(keywords) ? Expr(:call, f, arguments...) : Expr(:call, f, Expr(:parameters, keywords...), arguments...)
+
+"Calls the method for the types written: `@invoke f(x::Integer, y)`."
+macro invoke(ex)
+    f, arguments, keywords = call_parts(ex)
+    bindings, types, names = Expr(:block), Any[], Symbol[]
+    for argument in arguments
+        name = gensym()
+        is_typed = isexpr(argument, :(::), 2)
+        push!(names, name)
+        push!(bindings.args, Expr(:(=), name, is_typed ? argument.args[1] : argument))
+        push!(types, is_typed ? argument.args[2] : Expr(:call, dispatch_type, name))
+    end
+    return esc(Expr(:let, bindings, call_with_keywords(keywords, GlobalRef(Core, :invoke), f, Expr(:curly, Tuple, types...), names...)))
+end
+
+"Makes a call that sees every method defined so far, even since the caller began."
+macro invokelatest(ex)
+    f, arguments, keywords = call_parts(ex)
+    if f isa Symbol
+        f = Expr(:if, Expr(:isdefined, f), f, Expr(:call, invokelatest, getglobal, __module__, QuoteNode(f)))
+    elseif isexpr(f, :.)
+        f = Expr(:call, invokelatest, getproperty, f.args...)
+    end
+    return esc(call_with_keywords(keywords, GlobalRef(Core, :invokelatest), f, arguments...))
+end
+
+Core.kwcall(keywords::NamedTuple, ::typeof(invokelatest), f, arguments...) = invokelatest(Core.kwcall, keywords, f, arguments...)
+
+function Core.kwcall(keywords::NamedTuple, ::typeof(invoke), f, types::Type, arguments...)
+    signature = Tuple{typeof(keywords),dispatch_type(f),unwrap_unionall(types).parameters...}
+    return invoke(Core.kwcall, rewrap_unionall(signature, types), keywords, f, arguments...)
+end
+
+"Permits floating-point arithmetic to be rearranged. Limpid computes the expression as it is written."
+macro fastmath(ex)
+    esc(ex)
+end
+
+"Calls a C function: `@ccall library.name(x::Cint; variadic::Cdouble)::Cint`."
+macro ccall(ex)
+    isexpr(ex, :(::), 2) || throw_argument_error("@ccall needs a function signature with a return type")
+    isexpr(ex.args[1], :call) || throw_argument_error("@ccall has to take a function call")
+    f, fixed, variadic = call_parts(ex.args[1])
+    target = f isa Symbol ? QuoteNode(f) : isexpr(f, :.) ? Expr(:tuple, f.args[2], f.args[1]) : isexpr(f, :$) ? f.args[1] :
+        throw_argument_error("@ccall function name must be a symbol, a `.` node (e.g. `libc.printf`) or an interpolated function pointer (with `\$`)")
+    body, types, kept, passed = Expr(:block), Any[], Symbol[], Any[]
+    for argument in [fixed; variadic]
+        isexpr(argument, :(::), 2) || throw_argument_error("args in @ccall need type annotations. '", argument, "' doesn't have one.")
+        value, T = argument.args
+        push!(types, T)
+        push!(kept, gensym())
+        push!(body.args, :(local $(kept[end]) = $cconvert($T, $value)))
+        push!(passed, :($unsafe_convert($T, $(kept[end]))))
+    end
+    call = Expr(:call, GlobalRef(Core, :foreign_call), target, ex.args[2], Expr(:curly, Tuple, types...),
+                isempty(variadic) ? -1 : length(fixed), passed...)
+    push!(body.args, Expr(:gc_preserve, call, kept...))
+    return esc(body)
+end
+
+# Julia, too, shows these warnings only when asked to on its command line.
+depwarn(message, name; force::Bool=false) = (force && @warn(message); nothing)
+
+"Defines an old name or signature in terms of the new one, and exports it unless the last argument is `false`."
+macro deprecate(old, new, is_exported=true)
+    name = old
+    while isexpr(name, (:where, :call))
+        name = name.args[1]
+    end
+    definition = old === name ? :($old(arguments...; keywords...) = $new(arguments...; keywords...)) : :($old = $new)
+    return esc(Expr(:toplevel, is_exported === true && name isa Symbol ? Expr(:export, name) : nothing, definition))
+end

@@ -2,9 +2,13 @@
 //!
 //! Layouts, boxing, barriers and errors are all spelt out, so a back end translates one instruction at a time.
 
+mod check;
+mod fold;
+
 use std::fmt::{self, Display, Formatter};
 
 use crate::{Graph, Language};
+pub use fold::fold;
 
 #[derive(Clone)]
 pub struct Low;

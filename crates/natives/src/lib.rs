@@ -15,6 +15,7 @@ macro_rules! natives {
 }
 
 mod files;
+mod matrices;
 mod regex;
 pub mod streams;
 mod strings;
@@ -23,7 +24,8 @@ mod unicode;
 type Lookup = fn(&str) -> Option<*const ()>;
 
 /// One entry for each topic.
-const TOPICS: &[Lookup] = &[files::lookup, regex::lookup, streams::lookup, strings::lookup, unicode::lookup];
+const TOPICS: &[Lookup] =
+    &[files::lookup, matrices::lookup, regex::lookup, streams::lookup, strings::lookup, unicode::lookup];
 
 /// The address of the `extern "C"` function with this name.
 pub fn lookup(name: &str) -> Option<*const ()> {

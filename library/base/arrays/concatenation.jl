@@ -9,6 +9,14 @@ piece_size(piece, d::Int) = piece isa AbstractArray ? Int(size(piece, d)) : 1
 
 joined_eltype(pieces::Tuple) = promoted_field_type(piece_eltype, typeof(pieces))
 
+# A piece such as an identity matrix takes its size from the arrays beside it, which `sized_blocks(rows, pieces)` works out.
+takes_block_size(::Type) = false
+function sized_blocks end
+
+@assume_effects :foldable function needs_sizing(tuple_type::Type)
+    return has_array(tuple_type) && any(takes_block_size, tuple_type.parameters)
+end
+
 # The first piece chooses the kind of the result.
 joined_similar(piece, ::Type{T}, dims::Dims) where {T} = piece isa AbstractArray ? similar(piece, T, dims) : Array{T}(undef, dims)
 
@@ -90,7 +98,10 @@ end
 
 "Joins arrays and single values along the first dimension: `[a; b]`."
 vcat() = Any[]
-vcat(pieces...) = typed_vcat(joined_eltype(pieces), pieces...)
+function vcat(pieces...)
+    needs_sizing(typeof(pieces)) && return vcat(sized_blocks(map(_ -> 1, pieces), pieces)...)
+    return typed_vcat(joined_eltype(pieces), pieces...)
+end
 vcat(r::AbstractRange) = collect(r)
 function vcat(a::Vector{T}, b::Vector{T}) where {T}
     m, n = length(a), length(b)
@@ -110,7 +121,10 @@ end
 
 "Joins arrays and single values along the second dimension: `[a b]`."
 hcat() = Any[]
-hcat(pieces...) = typed_hcat(joined_eltype(pieces), pieces...)
+function hcat(pieces...)
+    needs_sizing(typeof(pieces)) && return hcat(sized_blocks((length(pieces),), pieces)...)
+    return typed_hcat(joined_eltype(pieces), pieces...)
+end
 
 typed_hcat(::Type{T}) where {T} = T[]
 typed_hcat(::Type{T}, values::Number...) where {T} = store_all!(Matrix{T}(undef, 1, length(values)), values)
@@ -135,8 +149,10 @@ function join_all(op, along::Int, pieces::AbstractVector{A}; options...) where {
 end
 
 "Joins pieces into rows, with `rows[i]` of them in row `i`, and then the rows: `[a b; c d]`."
-hvcat(rows::Union{Integer,Tuple{Vararg{Integer}}}, pieces...) =
-    typed_hvcat(isempty(pieces) ? Any : joined_eltype(pieces), rows, pieces...)
+function hvcat(rows::Union{Integer,Tuple{Vararg{Integer}}}, pieces...)
+    needs_sizing(typeof(pieces)) && return hvcat(rows, sized_blocks(rows, pieces)...)
+    return typed_hvcat(isempty(pieces) ? Any : joined_eltype(pieces), rows, pieces...)
+end
 
 # `[a b...; c d]`, where the length of a row is not known until it runs.
 hvcat_rows(rows::Tuple...) = hvcat(map(length, rows), Iterators.flatten(rows)...)

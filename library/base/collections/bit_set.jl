@@ -74,7 +74,7 @@ function last(s::BitSet)
     return ((s.offset + i - 1) << 6) + 63 - leading_zeros(s.bits[i])
 end
 
-function combine_words!(op, s::BitSet, other::BitSet)
+function merge_words!(op, s::BitSet, other::BitSet)
     for word in word_numbers(s)
         s.bits[word-s.offset+1] = op(word_at(s, word), word_at(other, word))
     end
@@ -84,8 +84,8 @@ end
 cover!(s::BitSet, other::BitSet) =
     isempty(other.bits) ? s : cover_word!(cover_word!(s, other.offset), last(word_numbers(other)))
 
-union!(s::BitSet, other::BitSet) = combine_words!(|, cover!(s, other), other)
-symdiff!(s::BitSet, other::BitSet) = combine_words!(xor, cover!(s, other), other)
-intersect!(s::BitSet, other::BitSet) = combine_words!(&, s, other)
-setdiff!(s::BitSet, other::BitSet) = combine_words!((a, b) -> a & ~b, s, other)
+union!(s::BitSet, other::BitSet) = merge_words!(|, cover!(s, other), other)
+symdiff!(s::BitSet, other::BitSet) = merge_words!(xor, cover!(s, other), other)
+intersect!(s::BitSet, other::BitSet) = merge_words!(&, s, other)
+setdiff!(s::BitSet, other::BitSet) = merge_words!((a, b) -> a & ~b, s, other)
 issubset(s::BitSet, other::BitSet) = all(word -> word_at(s, word) & ~word_at(other, word) == 0, word_numbers(s))

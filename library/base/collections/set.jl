@@ -17,14 +17,14 @@ end
 const HashSet{T} = Union{Set{T},IdSet{T}}
 
 # The elements in a collection whose `eltype` is worth having.
-with_eltype(iterator) = IteratorEltype(iterator) isa HasEltype ? iterator : collect(iterator)
+typed_elements(iterator) = IteratorEltype(iterator) isa HasEltype ? iterator : collect(iterator)
 
 for Kind in (:Set, :IdSet)
     @eval begin
         $Kind() = $Kind{Any}()
         $Kind{T}(elements) where {T} = union!($Kind{T}(), elements)
         $Kind{T}(s::$Kind{T}) where {T} = copy(s)
-        $Kind(elements) = (typed = with_eltype(elements); $Kind{eltype(typed)}(typed))
+        $Kind(elements) = (typed = typed_elements(elements); $Kind{eltype(typed)}(typed))
     end
 end
 

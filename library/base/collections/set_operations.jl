@@ -7,7 +7,6 @@ eltype(::Type{<:AbstractSet{T}}) where {T} = T
 isempty(s::AbstractSet) = length(s) == 0
 empty(::AbstractSet{T}, ::Type{U}=T) where {T,U} = Set{U}()
 copymutable(s::AbstractSet) = union!(empty(s), s)
-copymutable(iterator) = collect(iterator)
 copy!(to::AbstractSet, from::AbstractSet) = to === from ? to : union!(empty!(to), from)
 sizehint!(s::AbstractSet, n::Integer; keywords...) = s
 hash(s::AbstractSet, h::UInt) = unordered_hash(s, ~h)
@@ -87,7 +86,7 @@ for (name, name!) in ((:union, :union!), (:intersect, :intersect!), (:setdiff, :
         $name!(s::AbstractSet) = s
         $name!(v::AbstractVector) = unique!(v)
         $name!(target, a, b, more...) = fold_arguments($name!, target, a, b, more...)
-        $name(a, others...) = combine_collections($name!, with_eltype(a), map(with_eltype, others)...)
+        $name(a, others...) = combine_collections($name!, typed_elements(a), map(typed_elements, others)...)
     end
 end
 

@@ -9,7 +9,7 @@ end
 "The elements without repeats, in order; or one for each value of `f`. With `dims`, an array's distinct slices."
 unique(iterator; dims=:) = dims isa Colon ? unique(identity, iterator) : unique_dims(iterator, dims)
 function unique(f, iterator)
-    elements = with_eltype(iterator)
+    elements = typed_elements(iterator)
     return collect(Iterators.filter(first_sighting(f, eltype(elements)), elements))
 end
 

@@ -60,9 +60,6 @@ end
 isless(x::T, y::T) where {T<:IEEEFloat} = !isnan(x) & (isnan(y) | (ordered_bits(x) < ordered_bits(y)))
 isequal(x::T, y::T) where {T<:IEEEFloat} = (x === y) | (isnan(x) & isnan(y))
 
-"Whether `x` stands outside the order of `<`, as NaN does."
-isunordered(x) = false
-isunordered(x::AbstractFloat) = isnan(x)
 
 "`unsafe_trunc(T, x)` drops the fraction of `x`, giving an arbitrary `T` if the rest does not fit."
 unsafe_trunc(::Type{T}, x::Integer) where {T<:Integer} = rem(x, T)

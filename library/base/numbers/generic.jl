@@ -55,7 +55,6 @@ axes(::Number, d::Integer) = d < 1 ? throw(BoundsError()) : OneTo(1)
 ndims(::Union{Number,Type{<:Number}}) = 0
 length(::Number) = 1
 eltype(::Type{T}) where {T<:Number} = T
-IteratorSize(::Type{<:Number}) = HasShape{0}()
 iterate(x::Number) = (x, nothing)
 iterate(::Number, ::Any) = nothing
 isempty(::Number) = false
@@ -162,12 +161,6 @@ widemul(x::Bool, y::Bool) = x * y
 widemul(x::Bool, y::Number) = x * y
 widemul(x::Number, y::Bool) = x * y
 
-"The least of the arguments; NaN if any is NaN."
-min(x, y) = ifelse(isless(y, x), y, x)
-"The greatest of the arguments; NaN if any is NaN."
-max(x, y) = ifelse(isless(y, x), x, y)
-"`minmax(x, y)` is `(min(x, y), max(x, y))`."
-minmax(x, y) = isless(y, x) ? (y, x) : (x, y)
 min(x::T, y::T) where {T<:Real} = ifelse(y < x, y, x)
 max(x::T, y::T) where {T<:Real} = ifelse(y < x, x, y)
 min(x::T, y::T) where {T<:AbstractFloat} = isnan(x) || (!isnan(y) && isless(x, y)) ? x : y
@@ -176,13 +169,10 @@ minmax(x::Real, y::Real) = (min(x, y), max(x, y))
 minmax(x::Real) = (x, x)
 for op in (:min, :max)
     @eval begin
-        $op(x) = x
         function $op(x::Real, y::Real)
             a, b = promote(x, y)
             return $op(a, b)
         end
-        $op(x, y, z) = $op($op(x, y), z)
-        $op(x, y, z, w, rest...) = $op($op($op(x, y), z), w, rest...)
     end
 end
 

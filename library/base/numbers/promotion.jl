@@ -1,4 +1,4 @@
-export promote, promote_rule, promote_type, oftype
+export promote, promote_rule, promote_type
 
 """
     promote_rule(::Type{A}, ::Type{B})
@@ -75,9 +75,6 @@ convert_each(::Type{T}, x, rest...) where {T} = (convert(T, x), convert_each(T, 
 
 @noinline throw_unpromoted(values::Tuple) =
     error("promotion of types ", join(map(typeof, values), ", ", " and "), " failed to change any arguments")
-
-"`oftype(x, y)` converts `y` to the type of `x`."
-oftype(x, y) = convert(typeof(x), y)
 
 convert(::Type{T}, x::T) where {T<:Number} = x
 convert(::Type{T}, x::Number) where {T<:Number} = T(x)::T

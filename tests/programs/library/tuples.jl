@@ -1,0 +1,25 @@
+# Tuples, named tuples, pairs and functions as values.
+t(f) = try f() catch e; typeof(e) end
+println(ntuple(i -> i^2, 0), ntuple(identity, 7), ntuple(float, Val(5)), sum(ntuple(identity, 100)), t(() -> ntuple(identity, -1)))
+println(NTuple{3,Float64}(1:9), Tuple{Int,Float64}([1, 2]), Tuple("ab"), Tuple{Vararg{Int}}([1.0, 2.0]), t(() -> NTuple{3,Int}(1:2)))
+println(convert(Tuple{Float64,Any,Int8}, (1, 2, 3)), convert(Tuple{Vararg{Float32}}, (1, 2)), t(() -> convert(Tuple{Int}, (1, 2))))
+x = (1, "b", 3.0, :d, 'e', 6)
+println(x[2:4], x[[1, 1]], x[end], x[:] === x, Base.front(x), reverse(x), Base.setindex(x, 0, 2), circshift(x, 2), t(() -> x[7]))
+println(map(string, x), map(+, (1, 2, 3), (4, 5)), map(*, (1, 2), (3, 4), (5, 6)), filter(v -> v isa Number, x))
+println((eltype(()), eltype((1, 2)), eltype((1, 2.0)), eltype((1, nothing)), eltype(Tuple), eltype(Tuple{Vararg{Int}})))
+long = ntuple(identity, 40)
+println((long == map(float, long), isequal(long, long), hash(long) == hash(map(float, long)), long < reverse(long), maximum(long), 40 in long))
+println(((1, 2) < (1, 2, 0), isless((1, NaN), (1, 2)), (1, missing) == (2, missing), (1, missing, 3) == (1, 2, 3), (NaN,) == (NaN,)))
+a, b..., c = x
+first_two, others... = (p=1, q=2, r=3)
+println((a, b, c, first_two, others), let (h, m..., z) = (i for i in 1:5); m end)
+nt = (a=1, b=2.5, c="s")
+println(merge(nt, (b=0, d=1), (e=2,)), merge(nt, [:z => 1, :a => 2, :z => 3]), nt[(:c, :a)], Base.structdiff(nt, NamedTuple{(:a, :q)}))
+println(map(*, (a=2, b=3), (a=4, b=5)), reverse(nt), Base.tail(nt), filter(v -> v isa Real, nt), Tuple(nt), collect(nt))
+println(@NamedTuple{a::Float64, b}((1, 2)), convert(@NamedTuple{a::Float64}, (a=1,)), t(() -> NamedTuple{(:a,)}((1, 2))))
+keywords(; rest...) = rest
+kw = keywords(x=1, y=2.0)
+println((typeof(kw), keys(kw), values(kw), kw[:y], get(kw, :z, 0), haskey(kw, :x), length(kw), Dict(kw)[:x], isempty(keywords())))
+println((reverse(1 => "a"), (1 => 2) == (1.0 => 2), isless(1 => 2, 1 => 3), collect(1 => 2), [1 => 2, 1.5 => 3], last(:a => :b)))
+println(((sqrt ∘ abs ∘ -)(3, 7), (!iseven)(1), !(!iseven) === iseven, Base.Fix1(-, 9)(1), Base.Fix{3}(clamp, 2)(5, 0), Returns(1)(2; k=3), splat(+)((1, 2))))
+println((+(1:40...), max(1, 5, 2, 9, 3), 3 |> abs2, something(nothing, Some(nothing)), @something(nothing, 4, error())))

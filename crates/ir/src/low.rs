@@ -18,7 +18,7 @@ pub struct Function {
     /// For people: profiles and listings.
     pub name: String,
     pub graph: Graph<Low>,
-    /// At most two, of which at most one is a float. Neither these nor the parameters are `I128`.
+    /// At most two. Neither these nor the parameters are `I128`.
     pub results: Vec<Type>,
 }
 

@@ -1,2 +1,4 @@
 # Loads the standard libraries, each a top-level module that `using` finds. A library comes after those it uses.
 
+Base.load_standard_library(:Logging)
+Base.load_standard_library(:Test)

@@ -16,7 +16,8 @@ function put_operands(p::CodePrinter, operands, separator::String, own_level::In
     put_enclosed(p, own_level <= level) do
         for (i, operand) in enumerate(operands)
             i > 1 && print(p.io, separator)
-            enclose = is_operator_name(operand) || i == 1 && own_level >= POWER_LEVEL && is_signed_form(operand)
+            enclose = is_operator_name(operand) || operand isa Complex ||
+                      i == 1 && own_level >= POWER_LEVEL && is_signed_form(operand)
             put_enclosed(() -> put_code(deeper(p), operand, enclose ? ITEM_LEVEL : own_level), p, enclose)
         end
     end
@@ -109,7 +110,7 @@ prints_forms(:call) do p, head, args, level
     elseif count == 1 && ispostfixoperator(name)
         put_postfixed(p, operands[1], name)
     elseif operator_precedence(name) > 0 && is_infix_call(name, operands)
-        put_operands(p, operands, name === :(:) ? ":" : " $callee ", operator_precedence(name), level)
+        put_operands(p, operands, name === :(:) ? ":" : " $name ", operator_precedence(name), level)
     elseif operator_precedence(name) > 0 && count == 1
         put_enclosed(() -> put_code(p, callee), p, true)
         put_arguments(p, operands, "(", ")", true)
@@ -119,7 +120,7 @@ prints_forms(:call) do p, head, args, level
 end
 
 # A name such as `e1` would read as the exponent of the number before it.
-is_coefficient_of(@nospecialize(ex)) = ex isa Symbol && !(first(String(ex), 1) in ("e", "E", "f"))
+is_coefficient_of(@nospecialize(ex)) = ex isa Symbol && !isoperator(ex) && !(first(String(ex), 1) in ("e", "E", "f"))
 
 function is_infix_call(name::Symbol, operands::Vector{Any})
     any(operand -> isexpr(operand, :...), operands) && return false
@@ -158,7 +159,7 @@ prints_forms(:.) do p, head, args, level
         put_call(p, args[1], args[2].args, ".(", ")")
     elseif length(args) == 2 && is_quoted(args[2])
         owner, field = args[1], unquoted(args[2])
-        is_plain = owner isa Symbol ? isidentifier(owner) : is_quoted(owner) || isexpr(owner, :.)
+        is_plain = owner isa Symbol ? isidentifier(owner) : owner isa GlobalRef || is_quoted(owner) || isexpr(owner, :.)
         put_enclosed(() -> put_code(p, owner), p, !is_plain)
         print(p.io, '.')
         field isa Symbol ? put_field_name(p, field) : put_quoted(p, field)
@@ -216,7 +217,7 @@ prints_forms(:macrocall) do p, head, args, level
 end
 
 prints_forms(:quote) do p, head, args, level
-    length(args) == 1 && !p.in_quote && !(args[1] isa Symbol) && put_quoted(p, args[1])
+    length(args) == 1 && (!p.in_quote || args[1] isa Symbol) && put_quoted(p, args[1])
 end
 
 prints_forms(:string) do p, head, args, level

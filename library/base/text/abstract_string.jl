@@ -1,12 +1,6 @@
 # What every string can do, given `ncodeunits`, `codeunit`, `isvalid` and `iterate`.
 
-export StringIndexError, ncodeunits, codeunit, codeunits, thisind, nextind, prevind, reverseind
-
-"An index that points into the middle of a character."
-struct StringIndexError <: Exception
-    string::AbstractString
-    index::Int
-end
+export ncodeunits, codeunit, codeunits, thisind, nextind, prevind, reverseind
 
 @noinline throw_string_index(s::AbstractString, i::Integer) = throw(StringIndexError(s, Int(i)))
 @noinline throw_string_bounds(s::AbstractString, i) = throw(BoundsError(s, i))

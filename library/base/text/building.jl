@@ -5,6 +5,11 @@
 
 export string, join, repeat, LazyString, @lazy_str
 
+struct RawBytes
+    start::BytePointer
+    size::Int
+end
+
 text_piece(x) = print_to_string(x)
 text_piece(x::Union{String,StringView,Symbol,Char,Int}) = x
 text_piece(x::Union{Int8,Int16,Int32,UInt8,UInt16,UInt32}) = Int(x)
@@ -12,10 +17,14 @@ text_piece(x::Bool) = x ? "true" : "false"
 
 piece_size(s::Union{String,Symbol}) = Core.string_length(s)
 piece_size(s::StringView) = getfield(s, :ncodeunits)
+piece_size(bytes::RawBytes) = bytes.size
+piece_size(::UInt8) = 1
 piece_size(c::Char) = ncodeunits(c)
 piece_size(n::Int) = decimal_size(n)
 
 put_piece!(p::BytePointer, n::Int) = put_decimal!(p, n)
+put_piece!(p::BytePointer, byte::UInt8) = (pointerset(p, byte, 1); p + 1)
+put_piece!(p::BytePointer, bytes::RawBytes) = put_bytes!(p, bytes.start, bytes.size)
 put_piece!(p::BytePointer, s::StringView) = GC.@preserve s put_bytes!(p, pointer(s), ncodeunits(s))
 function put_piece!(p::BytePointer, s::Union{String,Symbol})
     return GC.@preserve s put_bytes!(p, Core.string_pointer(s), Core.string_length(s))

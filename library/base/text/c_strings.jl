@@ -24,11 +24,8 @@ function unsafe_convert(::Type{Cstring}, s::String)
     return Cstring(pointer(s))
 end
 
-for P in (Ptr{UInt8}, Ptr{Int8})
-    @eval cconvert(::Type{$P}, s::AbstractString) = as_bytes(s)
-    @eval unsafe_convert(::Type{$P}, s::ByteString) = bitcast($P, pointer(s))
-    @eval unsafe_convert(::Type{$P}, s::Symbol) = bitcast($P, Core.string_pointer(s))
-end
+cconvert(::Type{<:Union{Ptr{UInt8},Ptr{Int8}}}, s::AbstractString) = as_bytes(s)
+unsafe_convert(::Type{Ptr{T}}, s::StringView) where {T} = bitcast(Ptr{T}, pointer(s))
 
 # The vector has no owner, so it cannot read the string in place and stay safe.
 unsafe_wrap(::Type{Vector{UInt8}}, s::String) = Vector{UInt8}(s)

@@ -1,0 +1,148 @@
+# Methods, and the message for a call that fits none.
+
+# What is called, given its type.
+function print_callee(io::IO, @nospecialize(F))
+    if isType(F) && !has_free_typevars(F)
+        show(io, F.parameters[1])
+    elseif F isa DataType && is_global_function(F)
+        print(io, F.name.singletonname)
+    else
+        print(io, "(::")
+        show_parameter(io, F)
+        print(io, ')')
+    end
+end
+
+# `label(i, type)` gives what stands before `::` in argument `i`; a name makes `::Any` needless.
+function print_signature(label::Function, io::IO, m::Method)
+    variables, signature = split_wheres(m.sig)
+    io = foldl(bind_variable, variables; init=io)
+    print_callee(io, signature.parameters[1])
+    print(io, '(')
+    for i in 2:length(signature.parameters)
+        T = signature.parameters[i]
+        is_open = T isa TypeofVararg && !isdefined(T, :N)
+        type = is_open ? unwrapva(T) : T
+        text = label(i - 1, T)
+        print(io, i > 2 ? ", " : "", text)
+        type === Any && !isempty(text) && !startswith(text, '!') || (print(io, "::"); show_parameter(io, type))
+        is_open && print(io, "...")
+    end
+    print(io, ')')
+    show_wheres(io, variables)
+end
+
+function print_signature(io::IO, m::Method)
+    print_signature(io, m) do i, _
+        name = i < length(m.argument_names) ? String(m.argument_names[i+1]) : ""
+        startswith(name, '#') ? "" : name
+    end
+end
+
+print_location(io::IO, m::Method) = print(io, "@ ", m.module, ' ', contractuser(string(m.file)), ':', m.line)
+
+show(io::IO, m::Method) = (print_signature(io, m); print(io, ' '); print_location(io, m))
+show(io::IO, ::MIME"text/plain", m::Method) = (print_signature(io, m); print(io, "\n     "); print_location(io, m))
+
+function print_call(io::IO, @nospecialize(f), types::Vector{Any}, keywords::NamedTuple=(;))
+    print_callee(io, dispatch_type(f))
+    print(io, '(', join(("::" * shown_text(io, T) for T in types), ", "))
+    isempty(keywords) || print(io, "; ", join(("$name::$(typeof(value))" for (name, value) in pairs(keywords)), ", "))
+    print(io, ')')
+end
+
+function showerror(io::IO, e::MethodError)
+    f, keywords = e.f, (;)
+    arguments = e.args isa Tuple ? Any[e.args...] : nothing
+    if f === Core.kwcall && arguments !== nothing && length(arguments) >= 2
+        keywords, f = popfirst!(arguments), popfirst!(arguments)
+    end
+    types = arguments === nothing ? Any[unwrap_unionall(e.args).parameters...] : Any[dispatch_type(x) for x in arguments]
+    signature = Tuple{dispatch_type(f),types...}
+    methods = Core.matching_methods(Tuple{dispatch_type(f),Vararg{Any}})
+    fitting = Method[m for m in methods if signature <: m.sig]
+    print(io, "MethodError: ")
+    length(fitting) > 1 && Core.which_method(signature) === nothing && return explain_ambiguity(io, f, types, fitting)
+    if f === convert && length(types) == 2 && isType(types[1])
+        print(io, "Cannot `convert` an object of type ", types[2], " to an object of type ", types[1].parameters[1])
+    elseif isempty(methods) && !(f isa Function)
+        f isa Type ? print(io, "no constructors have been defined for ", f) : print(io, "objects of type ", typeof(f), " are not callable")
+        f isa AbstractArray && print(io, "\nUse square brackets [] for indexing an Array.")
+    else
+        print(io, "no method matching ", arguments === nothing ? "invoke " : "")
+        print_call(io, f, types, keywords)
+    end
+    print(io, '\n', missing_method_reason(e, f, !isempty(fitting), !isempty(keywords)))
+    hint = call_hint(f, types)
+    hint === nothing || print(io, '\n', hint)
+    print_candidates(io, methods, types)
+end
+
+function missing_method_reason(e::MethodError, @nospecialize(f), fits::Bool, has_keywords::Bool)
+    fits && has_keywords && return "This method does not support all of the given keyword arguments (and may not support any)."
+    if fits && e.world < Core.latest_world()
+        return "The applicable method may be too new: running in world age $(e.world), while current world is $(Core.latest_world())."
+    end
+    fits && return "This error has been manually thrown, explicitly, so the method may exist but be intentionally marked as unimplemented."
+    lacking = "exists, but no method is defined for this combination of argument types"
+    f isa Type && return "The type `$f` $lacking when trying to construct it."
+    f isa Function && return "The function `$f` $lacking."
+    return "The object of type `$(typeof(f))` $lacking when trying to treat it as a callable object."
+end
+
+function call_hint(@nospecialize(f), types::Vector{Any})
+    has(S::Type) = any(T -> T isa Type && T <: S, types)
+    f === (+) && length(types) > 1 && all(T -> T isa Type && T <: AbstractString, types) && return "String concatenation is performed with *."
+    if (f === (+) || f === (-)) && has(AbstractArray) && has(Number)
+        return "To apply it to each element, use a dot: array .$f scalar"
+    end
+    (f === min || f === max) && length(types) == 1 && return "For the elements of a collection, use `$(f)imum`."
+    return nothing
+end
+
+function explain_ambiguity(io::IO, @nospecialize(f), types::Vector{Any}, fitting::Vector{Method})
+    rivals = filter(m -> !any(other -> other !== m && Core.more_specific(other.sig, m.sig), fitting), fitting)
+    print_call(io, f, types)
+    print(io, " is ambiguous.\n\nCandidates:\n")
+    for m in rivals
+        print(io, "  ")
+        print_signature(io, m)
+        print(io, "\n    ")
+        print_location(io, m)
+        println(io)
+    end
+    overlap = mapreduce(m -> m.sig, typeintersect, rivals; init=Any)
+    print(io, "\nPossible fix, define\n  ")
+    print_call(io, f, overlap isa DataType && overlap !== Any ? Any[overlap.parameters...][2:end] : types)
+    println(io)
+end
+
+# Whether argument `i` of a call fits `T`, which is a method's type at that place.
+function fits_argument(m::Method, types::Vector{Any}, i::Int, @nospecialize(T))
+    i > length(types) && return T isa TypeofVararg
+    return types[i] isa Type && types[i] <: rewrap_unionall(unwrapva(T), m.sig)
+end
+
+# Lower is closer: most arguments that fit, then fewest that do not.
+function distance(m::Method, types::Vector{Any})
+    declared = unwrap_unionall(m.sig).parameters
+    fitting = count(i -> i <= length(types) && fits_argument(m, types, i, declared[i+1]), 1:length(declared)-1)
+    return (-fitting, abs(length(declared) - 1 - length(types)), moduleroot(m.module) !== Main)
+end
+
+const CANDIDATES_SHOWN = 3
+
+function print_candidates(io::IO, methods::Vector{Any}, types::Vector{Any})
+    isempty(methods) && return
+    print(io, "\n\nClosest candidates are:\n")
+    for k in first(sortperm([distance(m, types) for m in methods]), CANDIDATES_SHOWN)
+        m = methods[k]
+        print(io, "  ")
+        print_signature((i, T) -> fits_argument(m, types, i, T) ? "" : "!Matched", io, m)
+        print(io, "\n   ")
+        print_location(io, m)
+        println(io)
+    end
+    length(methods) > CANDIDATES_SHOWN && println(io, "  ...")
+    return
+end

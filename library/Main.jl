@@ -2,3 +2,4 @@
 
 Base.load_standard_library(:Logging)
 Base.load_standard_library(:Test)
+Base.load_standard_library(:Unicode)

@@ -5,7 +5,7 @@ export vcat, hcat, hvcat, hvncat, cat, stack
 # Anything but an array counts as one element.
 piece_eltype(::Type{A}) where {A} = A <: AbstractArray ? eltype(A) : A
 piece_ndims(piece) = piece isa AbstractArray ? ndims(piece) : 0
-piece_size(piece, d::Int) = piece isa AbstractArray ? Int(size(piece, d)) : 1
+block_size(piece, d::Int) = piece isa AbstractArray ? Int(size(piece, d)) : 1
 
 joined_eltype(pieces::Tuple) = promoted_field_type(piece_eltype, typeof(pieces))
 
@@ -36,9 +36,9 @@ joined_ndims(pieces::AbstractVector) = maximum(piece_ndims, pieces; init=0)
 
 # The size along `d` of the result: the sum of the pieces' if they are joined along it, and otherwise the one they share.
 function joined_size(pieces, d::Int, joined::Bool)
-    n = joined ? 0 : piece_size(first(pieces), d)
+    n = joined ? 0 : block_size(first(pieces), d)
     for piece in pieces
-        found = piece_size(piece, d)
+        found = block_size(piece, d)
         joined ? (n += found) : found == n || throw_cat_mismatch(d, n, found)
     end
     return n
@@ -54,7 +54,7 @@ end
     end
     position = 1
     for piece in pieces
-        block = inner * piece_size(piece, along)
+        block = inner * block_size(piece, along)
         place_blocks!(result, position, inner * dims[along], piece, block, outer)
         position += block
     end
@@ -77,7 +77,7 @@ function join_diagonally(::Type{T}, along::Tuple, pieces::Tuple) where {T}
     length(pieces) > 1 && fill!(result, zero(T))
     corner = zeros(Int, N)
     for piece in pieces
-        block = ntuple(d -> corner[d]+1:corner[d]+piece_size(piece, d), N)
+        block = ntuple(d -> corner[d]+1:corner[d]+block_size(piece, d), N)
         piece isa AbstractArray ? copyto!(view(result, block...), piece) : fill!(view(result, block...), piece)
         foreach(d -> corner[d] = last(block[d]), along)
     end

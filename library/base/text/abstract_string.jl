@@ -4,7 +4,7 @@ export ncodeunits, codeunit, codeunits, thisind, nextind, prevind, reverseind
 
 @noinline throw_string_index(s::AbstractString, i::Integer) = throw(StringIndexError(s, Int(i)))
 @noinline throw_string_bounds(s::AbstractString, i) = throw(BoundsError(s, i))
-@noinline throw_negative_count(n::Integer) = throw(ArgumentError("n cannot be negative: $n"))
+@noinline throw_negative_steps(n::Integer) = throw(ArgumentError("n cannot be negative: $n"))
 
 "The number of code units, which for a `String` are bytes."
 function ncodeunits end
@@ -72,7 +72,7 @@ prevind(s::AbstractString, i::Integer) = 0 < i <= ncodeunits(s) + 1 ? thisind(s,
 # Outside the string each step is one index.
 function nextind(s::AbstractString, index::Integer, count::Integer)
     i, n = Int(index), Int(count)
-    n < 0 && throw_negative_count(n)
+    n < 0 && throw_negative_steps(n)
     0 <= i <= ncodeunits(s) || throw_string_bounds(s, i)
     n == 0 && thisind(s, i) != i && throw_string_index(s, i)
     while n > 0 && i <= ncodeunits(s)
@@ -83,7 +83,7 @@ end
 
 function prevind(s::AbstractString, index::Integer, count::Integer)
     i, n = Int(index), Int(count)
-    n < 0 && throw_negative_count(n)
+    n < 0 && throw_negative_steps(n)
     0 < i <= ncodeunits(s) + 1 || throw_string_bounds(s, i)
     n == 0 && thisind(s, i) != i && throw_string_index(s, i)
     while n > 0 && i > 0

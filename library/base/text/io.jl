@@ -2,7 +2,7 @@
 
 export read, read!, readbytes!, readavailable, readchomp, readeach, write, unsafe_read, unsafe_write, peek, eof, close,
     closewrite, flush, isopen, isreadable, iswritable, isreadonly, bytesavailable, position, seek, seekstart, seekend,
-    skip, skipchars, truncate, mark, unmark, reset, ismarked, devnull, ntoh, hton, ltoh, htol, ENDIAN_BOM
+    skip, skipchars, truncate, mark, unmark, reset, ismarked, devnull
 
 "Whether a stream has nothing more to read. It waits for input if that is the only way to know."
 function eof end
@@ -212,21 +212,6 @@ function reset(io::IO)
     io.mark = -1
     return marked
 end
-
-"Shows the machine's byte order: `0x04030201` where the low byte comes first."
-const ENDIAN_BOM = 0x04030201
-
-"From big-endian byte order to the machine's."
-ntoh(x) = bswap(x)
-
-"From the machine's byte order to big-endian."
-hton(x) = bswap(x)
-
-"From little-endian byte order to the machine's."
-ltoh(x) = x
-
-"From the machine's byte order to little-endian."
-htol(x) = x
 
 struct DevNull <: IO end
 

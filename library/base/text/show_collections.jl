@@ -92,8 +92,6 @@ end
 show(io::IO, index::CartesianIndex) = show_call(io, "CartesianIndex", index.I...)
 show(io::IO, indices::LinearIndices) = show_call(io, "LinearIndices", indices.indices)
 show(io::IO, indices::CartesianIndices) = show_call(io, "CartesianIndices", map(r -> r isa OneTo ? r.stop : r, indices.indices))
-show(io::IO, a::Adjoint) = show_call(io, "adjoint", parent(a))
-show(io::IO, a::Transpose) = show_call(io, "transpose", parent(a))
 
 function show(io::IO, d::AbstractDict{K,V}) where {K,V}
     is_brief = is_eltype_known(io, d) || !isempty(d) && is_evident(K) && is_evident(V)
@@ -152,8 +150,6 @@ end
 
 showarg(io::IO, a::SubArray, is_outermost) = show_wrapping(io, a, "view(", a.indices, is_outermost)
 showarg(io::IO, a::ReshapedArray, is_outermost) = show_wrapping(io, a, "reshape(", size(a), is_outermost)
-showarg(io::IO, a::Adjoint, is_outermost) = show_wrapping(io, a, "adjoint(", (), is_outermost)
-showarg(io::IO, a::Transpose, is_outermost) = show_wrapping(io, a, "transpose(", (), is_outermost)
 function showarg(io::IO, a::PermutedDimsArray{T,N,order}, is_outermost) where {T,N,order}
     show_wrapping(io, a, "PermutedDimsArray(", (order,), is_outermost)
 end

@@ -10,7 +10,7 @@ struct SubString{T<:AbstractString} <: AbstractString
 
     @propagate_inbounds function SubString{T}(s::T, i::Int, j::Int) where {T<:AbstractString}
         i > j && return new(s, 0, 0)
-        @boundscheck check_span(s, i, j)
+        @boundscheck check_char_span(s, i, j)
         return new(s, i - 1, nextind(s, j) - i)
     end
 end
@@ -18,7 +18,7 @@ end
 const StringView = SubString{String}
 const ByteString = Union{String,StringView}
 
-function check_span(s::AbstractString, i::Int, j::Int)
+function check_char_span(s::AbstractString, i::Int, j::Int)
     1 <= i && j <= ncodeunits(s) || throw_string_bounds(s, i:j)
     isvalid(s, i) || throw_string_index(s, i)
     isvalid(s, j) || throw_string_index(s, j)
@@ -33,7 +33,7 @@ span_view(s::SubString, start::Int, stop::Int) = Core.new(typeof(s), s.string, s
 @propagate_inbounds SubString(s::T, i::Int, j::Int) where {T<:AbstractString} = SubString{T}(s, i, j)
 function SubString(s::SubString, i::Int, j::Int)
     i > j && return span_view(s, 1, 1)
-    @boundscheck check_span(s, i, j)
+    @boundscheck check_char_span(s, i, j)
     return span_view(s, i, nextind(s, j))
 end
 SubString(s::AbstractString, i::Integer, j::Integer=lastindex(s)) = SubString(s, Int(i), Int(j))
@@ -146,7 +146,7 @@ wide_char_at(s::ByteString, i::Int, byte::UInt8) = isvalid(s, i) ? decode_char(s
 function getindex(s::String, r::AbstractUnitRange{<:Integer})
     i, j = Int(first(r)), Int(last(r))
     i > j && return ""
-    @boundscheck check_span(s, i, j)
+    @boundscheck check_char_span(s, i, j)
     return GC.@preserve s copy_text(pointer(s) + (i - 1), nextind(s, j) - i)
 end
 getindex(::String, ::AbstractUnitRange{Bool}) = throw(ArgumentError("logical indexing not supported for strings"))

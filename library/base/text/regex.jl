@@ -96,7 +96,7 @@ function next_span(regex::Regex, s::ByteString, i::Int, options::UInt32=REGEX_NO
 end
 
 @noinline function throw_unmatchable()
-    throw(ArgumentError("regex matching is only available for the String and AnnotatedString types; use String(s) to convert"))
+    throw(ArgumentError("a regex searches only a String or a view of one; convert with String(s)"))
 end
 next_span(::Regex, ::AbstractString, ::Int) = throw_unmatchable()
 

@@ -75,7 +75,7 @@ function showerror(io::IO, e::UndefVarError)
         print(io, " in static parameter matching\nSuggestion: the arguments of this call leave the parameter open.")
     elseif e.scope !== nothing
         print(io, " in ", e.scope, " scope")
-        print(io, "\nSuggestion: check for an assignment to a local variable that shadows a global of the same name.")
+        print(io, "\nSuggestion: an assignment here makes the name local, which hides any global.")
     end
 end
 

@@ -83,7 +83,7 @@ function missing_method_reason(e::MethodError, @nospecialize(f), fits::Bool, has
     if fits && e.world < Core.latest_world()
         return "The applicable method may be too new: running in world age $(e.world), while current world is $(Core.latest_world())."
     end
-    fits && return "This error has been manually thrown, explicitly, so the method may exist but be intentionally marked as unimplemented."
+    fits && return "A method fits this call, and itself threw this error."
     lacking = "exists, but no method is defined for this combination of argument types"
     f isa Type && return "The type `$f` $lacking when trying to construct it."
     f isa Function && return "The function `$f` $lacking."

@@ -29,7 +29,7 @@ for f in (:strip, :lstrip, :rstrip)
     @eval $f(s::AbstractString) = $f(isspace, s)
     @eval $f(s::AbstractString, chars::CharSet) = $f(in(chars), s)
     @eval function $f(::AbstractString, ::AbstractString)
-        throw(ArgumentError("Both arguments are strings. The second argument should be a `Char` or collection of `Char`s"))
+        throw(ArgumentError("give the characters to strip as a `Char` or a collection of them, not as a string"))
     end
 end
 

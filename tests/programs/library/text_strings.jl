@@ -7,7 +7,7 @@ Base.ncodeunits(s::Wide) = length(s.chars)
 Base.codeunit(::Wide) = UInt32
 Base.codeunit(s::Wide, i::Int) = codepoint(s.chars[i])
 Base.isvalid(s::Wide, i::Int) = 1 <= i <= ncodeunits(s)
-Base.iterate(s::Wide, i::Int) = i > ncodeunits(s) ? nothing : (s.chars[i], i + 1)
+Base.iterate(s::Wide, i::Int=1) = i > ncodeunits(s) ? nothing : (s.chars[i], i + 1)
 
 text = " aé,∑b,,aé \r\n"
 for s in (text, SubString("∑$(text)∑", 4, 3 + lastindex(text)), Wide(collect(text)))

@@ -29,10 +29,6 @@ macro doc(text, ex)
     _expr(:escape, _expr(:doc, text, ex))
 end
 
-macro doc(name)
-    _expr(:call, GlobalRef(Base, :documentation), __module__, QuoteNode(name))
-end
-
 macro __doc__(ex)
     _expr(:escape, ex)
 end

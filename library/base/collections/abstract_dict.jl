@@ -44,9 +44,8 @@ function in(entry::Pair, d::AbstractDict, same=(==))
     return value isa Absent ? false : same(value, entry.second)
 end
 
-in(x, ::AbstractDict) = error("AbstractDict collections only contain Pairs;\n",
-    "Either look for e.g. A=>B instead, or use the `keys` or `values`\n",
-    "function if you are looking for a key or value respectively.")
+in(x, ::AbstractDict) =
+    error("AbstractDict collections only contain Pairs;\nlook for `key => value`, or look in `keys(d)` or `values(d)`.")
 
 struct KeySet{K,D<:AbstractDict{K}} <: AbstractSet{K}
     dict::D

@@ -27,7 +27,7 @@ reduce_first(::typeof(add_sum), x::Integer) = machine_width(x)
 reduce_first(::typeof(mul_prod), x::Union{NarrowSigned,NarrowUnsigned}) = machine_width(x)
 
 @noinline throw_empty_reduction() =
-    throw_argument_error("reducing over an empty collection is not allowed; consider supplying `init` to the reducer")
+    throw_argument_error("reducing over an empty collection is not allowed; give the reduction an `init`")
 
 # The result of reducing no elements of type `T`.
 reduce_empty(op, ::Type) = throw_empty_reduction()

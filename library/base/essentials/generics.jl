@@ -83,3 +83,5 @@ function zero end
 
 "The identity of multiplication, for a type or for values like the one given."
 function one end
+
+function big end

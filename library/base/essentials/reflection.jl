@@ -96,7 +96,7 @@ end
 
 "The number of fields that an instance of `T` has."
 @assume_effects :foldable function fieldcount(T::Type)
-    T === Union{} && throw_argument_error("The empty type does not have a well-defined number of fields since it does not have instances.")
+    T === Union{} && throw_argument_error("Union{} has no instances, so it has no number of fields")
     count = known_field_count(T)
     count === nothing && throw_argument_error("type does not have a definite number of fields")
     return count::Int

@@ -60,11 +60,8 @@ end
 
 IteratorSize(::Type{<:Generator{I}}) where {I} = IteratorSize(I)
 IteratorEltype(::Type{<:Generator}) = EltypeUnknown()
-length(g::Generator) = length(g.iter)
-size(g::Generator) = size(g.iter)
-axes(g::Generator) = axes(g.iter)
-ndims(g::Generator) = ndims(g.iter)
-keys(g::Generator) = keys(g.iter)
+for question in (:length, :isempty, :size, :axes, :ndims, :keys)
+    @eval $question(g::Generator) = $question(getfield(g, :iter))
+end
 last(g::Generator) = g.f(last(g.iter))
-isempty(g::Generator) = isempty(g.iter)
 isdone(g::Generator, state...) = isdone(g.iter, state...)

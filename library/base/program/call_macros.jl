@@ -1,6 +1,6 @@
 # Macros that change how a call is made.
 
-export @invoke, @invokelatest, @fastmath, @ccall, @deprecate
+export @invoke, @invokelatest, @fastmath, @ccall
 
 # The function, positional arguments and keywords of a call, or of the call that indexing or a dot stands for.
 function call_parts(ex)
@@ -68,7 +68,7 @@ macro ccall(ex)
     isexpr(ex.args[1], :call) || throw_argument_error("@ccall has to take a function call")
     f, fixed, variadic = call_parts(ex.args[1])
     target = f isa Symbol ? QuoteNode(f) : isexpr(f, :.) ? Expr(:tuple, f.args[2], f.args[1]) : isexpr(f, :$) ? f.args[1] :
-        throw_argument_error("@ccall function name must be a symbol, a `.` node (e.g. `libc.printf`) or an interpolated function pointer (with `\$`)")
+        throw_argument_error("@ccall calls a name, `library.name` or `\$pointer`")
     body, types, kept, passed = Expr(:block), Any[], Symbol[], Any[]
     for argument in [fixed; variadic]
         isexpr(argument, :(::), 2) || throw_argument_error("args in @ccall need type annotations. '", argument, "' doesn't have one.")
@@ -82,17 +82,4 @@ macro ccall(ex)
                 isempty(variadic) ? -1 : length(fixed), passed...)
     push!(body.args, Expr(:gc_preserve, call, kept...))
     return esc(body)
-end
-
-# Julia, too, shows these warnings only when asked to on its command line.
-depwarn(message, name; force::Bool=false) = (force && @warn(message); nothing)
-
-"Defines an old name or signature in terms of the new one, and exports it unless the last argument is `false`."
-macro deprecate(old, new, is_exported=true)
-    name = old
-    while isexpr(name, (:where, :call))
-        name = name.args[1]
-    end
-    definition = old === name ? :($old(arguments...; keywords...) = $new(arguments...; keywords...)) : :($old = $new)
-    return esc(Expr(:toplevel, is_exported === true && name isa Symbol ? Expr(:export, name) : nothing, definition))
 end

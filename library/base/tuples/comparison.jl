@@ -2,8 +2,6 @@
 
 hash(x) = hash(x, 0x0000000000000000)
 hash(x, h::UInt) = hash_word(Core.objectid(x), h)
-hash(ex::Expr, h::UInt) = hash(ex.args, hash(ex.head, h))
-hash(node::QuoteNode, h::UInt) = hash(node.value, h + 0x6d1c0b5f3a92e847)
 hash(p::Ptr, h::UInt) = hash(UInt(p), h)
 
 const TUPLE_SEED = 0x51a7c3e90b2d4f86

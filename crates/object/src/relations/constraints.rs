@@ -234,6 +234,10 @@ impl Solver {
             return true;
         }
         let least = Some(Scoped { term: declared.lower(), scope: outer, offset: 0 }).filter(|low| low.term != BOTTOM);
+        if least.is_some_and(|least| self.concrete_type(least).is_none()) {
+            return true;
+        }
+        let least = least.filter(|_| first.other.term.cast::<TypeVar>().is_none());
         let mut lowers = self.facts_of(slot, Relation::Above).map(|fact| fact.other).chain(least);
         let concrete = self.concrete_type(first.other);
         let is_same = |lower: Scoped| {
@@ -266,9 +270,15 @@ impl Solver {
             Term::Var(_) if self.is_unknown(item) => Some(item),
             Term::Var(variable) => self.concrete_type(self.bound(item, variable.upper())).or_else(|| {
                 let is_diagonal = || Occurrences::of(variable, self.variable(item.scope).body).is_diagonal();
-                (item.scope != OUTSIDE && is_diagonal()).then_some(item)
+                let may_be_concrete =
+                    variable.lower() == BOTTOM || variable.lower().cast().is_some_and(DataType::is_concrete);
+                (item.scope != OUTSIDE && may_be_concrete && is_diagonal()).then_some(item)
             }),
             Term::Plain => Some(Scoped::outside(item.term)),
+            Term::All(_) => {
+                let described = unwrap_all(item.term).cast().and_then(DataType::described_type)?;
+                described.cast::<DataType>().map(|_| Scoped::outside(Known::DataType.value()))
+            }
             _ => None,
         }
     }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::closed::{ancestor, descends, is_indivisible, is_kind};
 use super::environment::variables;
 use super::tuples::Elements;
-use super::unknowns::{Unknown, Unknowns, free_variables};
+use super::unknowns::{Unknown, Unknowns, closure, free_variables};
 use super::{intersect, is_subtype, match_signature, types_equal};
 use crate::*;
 
@@ -112,6 +112,16 @@ impl Unknowns {
         branch.close(shared, self.list.len())
     }
 
+    /// The elements of two `Vararg`s. A variable that is narrowed there is not repeated, lest that be lost.
+    fn meet_repeated(&self, a: Value, b: Value) -> Value {
+        let mut branch = self.clone();
+        let shared = branch.meet_parts(a, b);
+        let narrowed = branch.index_of(shared).filter(|&index| index < self.list.len());
+        let narrowed = narrowed.map(|index| (branch.list[index], self.list[index].upper));
+        let narrowed = narrowed.filter(|(now, upper)| now.value.is_none() && now.upper != *upper);
+        branch.close(narrowed.map_or(shared, |(now, _)| now.upper), self.list.len())
+    }
+
     fn meet_bound(&mut self, term: Value, bound: Value) -> Value {
         if self.chain >= LONGEST_CHAIN {
             return term;
@@ -130,6 +140,7 @@ impl Unknowns {
         }
         let shared = self.meet_bound(other, upper);
         let shared = self.expand(shared);
+        let is_whole_bound = shared == self.expand(upper);
         if shared == BOTTOM || self.list[index].value.is_some() || mentions(shared, variable) {
             return shared;
         }
@@ -149,7 +160,7 @@ impl Unknowns {
                 unknown.upper = shared;
                 return variable.value();
             }
-            None if shared == upper => return variable.value(),
+            None if is_whole_bound => return variable.value(),
             None => {}
         }
         shared
@@ -198,7 +209,7 @@ impl Unknowns {
             }
         }
         let index = shared.len();
-        let element = long.tail.and(short.tail).map_or(BOTTOM, |_| self.meet_apart(a.at(index), b.at(index)));
+        let element = long.tail.and(short.tail).map_or(BOTTOM, |_| self.meet_repeated(a.at(index), b.at(index)));
         let count = |tail: Option<Vararg>| tail.and_then(Vararg::count).map(|count| self.resolve(count));
         let (long_count, short_count) = (count(long.tail), count(short.tail));
         let remaining = if element == BOTTOM { Some(0) } else { long_count.and_then(Value::as_int) };
@@ -314,6 +325,7 @@ impl Unknowns {
                 self.list[index].upper = self.meet_apart(upper, wide);
                 has_free_variables(lower) || is_subtype(lower, wide)
             }
+            (None, None) if !has_free_variables(narrow) && !is_subtype(narrow, closure(wide)) => false,
             _ => may_be_empty(narrow) || self.meet_bound(narrow, wide) != BOTTOM,
         }
     }

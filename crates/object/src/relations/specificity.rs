@@ -7,7 +7,7 @@ use limpid_heap::Value;
 
 use super::closed::{ancestor, descends, is_kind};
 use super::tuples::Elements;
-use super::unknowns::free_variables;
+use super::unknowns::{closure, free_variables};
 use super::{is_subtype, types_equal};
 use crate::*;
 
@@ -65,18 +65,6 @@ pub(super) fn is_preferred(a: Value, b: Value) -> bool {
     bottoms.find(|&rank| rank != Rank::Alike).unwrap_or_else(|| rank_tuples(x, y)) == Rank::Narrower
 }
 
-/// The term with a `where` for each of its free variables.
-fn closure(mut term: Value) -> Value {
-    while has_free_variables(term) {
-        let free = free_variables(term);
-        let is_in_bound = |variable: TypeVar| {
-            free.iter().any(|other| mentions(other.upper(), variable) || mentions(other.lower(), variable))
-        };
-        term = union_all(free.iter().copied().rfind(|&variable| !is_in_bound(variable)).unwrap_or(free[0]), term);
-    }
-    term
-}
-
 fn rank(a: Value, b: Value) -> Rank {
     let (x, y) = (closure(a), closure(b));
     match (is_subtype(x, y), is_subtype(y, x)) {
@@ -112,9 +100,18 @@ fn rank_descendant(narrow: DataType, wide: DataType) -> Rank {
     if ancestor(narrow, wide.name()).is_some() { Rank::Narrower } else { Rank::Apart }
 }
 
+/// A fixed number or symbol outweighs a pattern such as `Vector{T}`, which outweighs any other parameter.
 fn rank_parameters(a: DataType, b: DataType) -> Rank {
-    let ranks = a.parameters().iter().zip(b.parameters()).map(|(&a, &b)| rank_parameter(a, b));
-    ranks.fold(Rank::Alike, Rank::and)
+    let weight = |term: Value| match Term::of(term) {
+        Term::Plain => 2,
+        Term::Data(data) => data.has_free_variables().into(),
+        _ => 0,
+    };
+    let of_weight = |least: u8| {
+        let pairs = a.parameters().iter().zip(b.parameters()).filter(|&(&a, &b)| weight(a).max(weight(b)) >= least);
+        pairs.map(|(&a, &b)| rank_parameter(a, b)).fold(Rank::Alike, Rank::and)
+    };
+    of_weight(2).or_else(|| of_weight(1)).or_else(|| of_weight(0))
 }
 
 fn rank_parameter(a: Value, b: Value) -> Rank {
@@ -136,11 +133,36 @@ fn rank_tuples(a: DataType, b: DataType) -> Rank {
     let (x, y) = (Elements::of(a), Elements::of(b));
     let reach = |own: Elements| if own.tail.is_some() { usize::MAX } else { own.fixed.len() };
     let compared = a.parameters().len().max(b.parameters().len()).min(reach(x)).min(reach(y));
-    let elements = (0..compared).map(|index| rank(x.at(index), y.at(index))).fold(Rank::Alike, Rank::and);
-    elements
-        .or_else(|| Rank::of(ties(a) > ties(b), ties(b) > ties(a)))
+    let of_element = |index: usize| {
+        let (p, q) = (x.at(index), y.at(index));
+        Rank::of(is_tied_over(a, p, q), is_tied_over(b, q, p)).or_else(|| rank(p, q))
+    };
+    let has_tied_length = |tuple: DataType, own: Elements, other: Elements| {
+        let is_used = other.tail.is_none() && other.fixed.len() > own.fixed.len();
+        is_used && own.tail.and_then(Vararg::count).is_some_and(|count| is_tied(tuple, count))
+    };
+    ((0..compared).map(of_element).fold(Rank::Alike, Rank::and))
+        .or_else(|| Rank::of(has_tied_length(a, x, y), has_tied_length(b, y, x)))
         .or_else(|| Rank::of(x.tail.is_none(), y.tail.is_none()))
+        .or_else(|| Rank::of(ties(a) > ties(b), ties(b) > ties(a)))
         .or_else(|| Rank::of(x.fixed.len() > y.fixed.len(), y.fixed.len() > x.fixed.len()))
+}
+
+/// Whether the term is a variable that several of the tuple's elements use.
+fn is_tied(tuple: DataType, term: Value) -> bool {
+    let uses = |variable| tuple.parameters().iter().filter(|&&element| mentions(element, variable)).count();
+    term.cast().is_some_and(|variable| uses(variable) > 1)
+}
+
+/// Whether `own` is a tied variable where `other` is `Any`, or `Type` of one where `other` spells out its bound.
+fn is_tied_over(tuple: DataType, own: Value, other: Value) -> bool {
+    let described = |term: Value| term.cast().and_then(DataType::described_type);
+    let (own, other) = match described(own).zip(described(other)) {
+        Some((own, other)) if has_free_variables(other) && other.cast::<TypeVar>().is_none() => (own, closure(other)),
+        _ if other == any() => (own, other),
+        _ => return false,
+    };
+    is_tied(tuple, own) && types_equal(closure(own), other)
 }
 
 /// How often a variable comes again in a later element.

@@ -26,9 +26,19 @@ pub(super) struct Unknowns {
     pub chain: u8,
 }
 
-/// A substitution that fails describes no type, and so no value.
+/// A part in which a value breaks a declared bound is no type, and so holds nothing.
 fn replace(term: Value, bindings: &[(TypeVar, Value)]) -> Value {
-    errors::attempt(|| substitute(term, bindings)).unwrap_or(BOTTOM)
+    errors::attempt(|| substitute(term, bindings)).unwrap_or_else(|| {
+        let each = |parts: &[Value]| parts.iter().map(|&part| replace(part, bindings)).collect::<Vec<_>>();
+        match Term::of(term) {
+            Term::Union(_) => union_of(&each(&union_members(term))),
+            Term::Data(data) if data.is_tuple() => tuple_type(&each(data.parameters())),
+            Term::All(all) if !has_free_variables(all.var().upper()) && !has_free_variables(all.var().lower()) => {
+                union_all(all.var(), replace(all.body(), bindings))
+            }
+            _ => BOTTOM,
+        }
+    })
 }
 
 pub(super) fn free_variables(term: Value) -> SmallVec<[TypeVar; 4]> {
@@ -40,6 +50,18 @@ pub(super) fn free_variables(term: Value) -> SmallVec<[TypeVar; 4]> {
         false
     });
     found.into_inner()
+}
+
+/// The term with a `where` for each of its free variables.
+pub(super) fn closure(mut term: Value) -> Value {
+    while has_free_variables(term) {
+        let free = free_variables(term);
+        let is_in_bound = |variable: TypeVar| {
+            free.iter().any(|other| mentions(other.upper(), variable) || mentions(other.lower(), variable))
+        };
+        term = union_all(free.iter().copied().rfind(|&variable| !is_in_bound(variable)).unwrap_or(free[0]), term);
+    }
+    term
 }
 
 /// The variables that are bound again in a result, each after those in its bounds.

@@ -87,7 +87,6 @@ end
 *(A::AbstractArray, x::Number) = broadcast_preserving_zero_d(*, A, x)
 /(A::AbstractArray, x::Number) = broadcast_preserving_zero_d(/, A, x)
 \(x::Number, A::AbstractArray) = broadcast_preserving_zero_d(\, x, A)
-//(A::AbstractArray, x::Number) = A .// x
 
 real(A::AbstractArray) = eltype(A) <: Real ? A : broadcast_preserving_zero_d(real, A)
 imag(A::AbstractArray) = broadcast_preserving_zero_d(imag, A)

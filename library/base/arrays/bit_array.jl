@@ -148,7 +148,7 @@ function findnext(B::BitArray, start::Integer)
 end
 
 # Logic on whole words.
-function combine_words!(op, dest::BitArray, A::BitArray, B::BitArray)
+function combine_chunks!(op, dest::BitArray, A::BitArray, B::BitArray)
     to, a, b = dest.chunks, A.chunks, B.chunks
     for k in eachindex(to)
         @inbounds to[k] = op(a[k], b[k])
@@ -156,7 +156,7 @@ function combine_words!(op, dest::BitArray, A::BitArray, B::BitArray)
     return clear_spare_bits!(dest)
 end
 
-~(B::BitArray) = combine_words!((word, _) -> ~word, similar(B), B, B)
+~(B::BitArray) = combine_chunks!((word, _) -> ~word, similar(B), B, B)
 
 function shift_bits(B::BitVector, by::Int)
     n = length(B)

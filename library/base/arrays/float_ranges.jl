@@ -24,7 +24,10 @@ end
 TwicePrecision{T}(x::TwicePrecision) where {T} = TwicePrecision{T}(x.hi, x.lo)
 TwicePrecision{T}(x::T) where {T} = TwicePrecision{T}(x, zero(T))
 TwicePrecision{T}(x::Number) where {T} = (hi = convert(T, x); TwicePrecision{T}(hi, isfinite(hi) ? x - oftype(x, hi) : 0))
-TwicePrecision{T}(x::Integer) where {T} = (hi = convert(T, x); TwicePrecision{T}(hi, widen(x) - oftype(widen(x), hi)))
+function TwicePrecision{T}(x::Integer) where {T}
+    hi = convert(T, x)
+    return TwicePrecision{T}(hi, maxintfloat(T) <= abs(hi) < 0x1p126 ? T(Int128(x) - Int128(hi)) : zero(T))
+end
 TwicePrecision{T}(fraction::Tuple{Any,Any}) where {T} = TwicePrecision{T}(fraction[1]) / TwicePrecision{T}(fraction[2])
 TwicePrecision(x::T) where {T} = TwicePrecision{T}(x)
 
@@ -160,7 +163,7 @@ function range_between(start::T, stop::T, len::Integer) where {T<:IEEEFloat}
     bottom == 0 || return fractions_between(T, start_top, stop_top, bottom, len)
     intervals = len - 1
     step = isfinite(to.hi - from.hi) ? (to - from) / intervals : to / intervals - from / intervals
-    offset = round(Int, clamp(1 + intervals * (from.hi / 2) / (from.hi / 2 - to.hi / 2), 1, len))
+    offset = round(Int, clamp(1 + intervals * (from.hi / 2 / (from.hi / 2 - to.hi / 2)), 1, len))
     ref = offset == 1 ? from : offset == len ? to : from + step * (offset - 1)
     return float_range(T, ref, exact_multiples(step, len, offset), len, offset)
 end
@@ -170,5 +173,7 @@ function range_between(start::T, stop::T, len::Integer) where {T<:BitInteger}
     return fractions_between(Float64, start, stop, 1, len)
 end
 
-fractions_between(::Type{T}, start::Integer, stop::Integer, denominator::Int, len::Integer) where {T} =
-    fractional_range(T, Int128(start) * (len - 1), Int128(stop) - start, Int128(denominator) * (len - 1), len)
+function fractions_between(::Type{T}, start::Integer, stop::Integer, denominator::Int, len::Integer) where {T}
+    scaled(W) = fractional_range(T, W(start) * W(len - 1), W(stop) - W(start), W(denominator) * W(len - 1), len)
+    return all(x -> -1 << 30 < x < 1 << 30, (start, stop, denominator, len)) ? scaled(Int) : scaled(Int128)
+end

@@ -1,6 +1,8 @@
 # Operators on matrices that Base names and LinearAlgebra defines.
 
-export kron, kron!
+export var"'", adjoint, transpose, kron, kron!
+
+const var"'" = adjoint
 
 "The Kronecker product: each element of the first argument times the whole of the second."
 function kron end

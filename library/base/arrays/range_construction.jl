@@ -107,17 +107,17 @@ LinRange(r::AbstractRange{T}) where {T} = LinRange{T}(r)
 convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)::R
 
 # Converting the elements of a range gives a range.
-with_eltype(::Type{T}, r::AbstractUnitRange) where {T<:Real} = T <: AbstractFloat ? StepRangeLen{T}(r) : AbstractUnitRange{T}(r)
-with_eltype(::Type{T}, r::StepRange) where {T<:Real} =
+range_with_eltype(::Type{T}, r::AbstractUnitRange) where {T<:Real} = T <: AbstractFloat ? StepRangeLen{T}(r) : AbstractUnitRange{T}(r)
+range_with_eltype(::Type{T}, r::StepRange) where {T<:Real} =
     T <: AbstractFloat ? StepRangeLen{T}(r) : StepRange(T(r.start), T(r.step), T(r.stop))
-with_eltype(::Type{T}, r::StepRangeLen) where {T<:Real} = T <: AbstractFloat ? StepRangeLen{T}(r) : T[x for x in r]
-with_eltype(::Type{T}, r::LinRange) where {T<:Real} = T <: AbstractFloat ? LinRange{T}(r) : T[x for x in r]
+range_with_eltype(::Type{T}, r::StepRangeLen) where {T<:Real} = T <: AbstractFloat ? StepRangeLen{T}(r) : T[x for x in r]
+range_with_eltype(::Type{T}, r::LinRange) where {T<:Real} = T <: AbstractFloat ? LinRange{T}(r) : T[x for x in r]
 
 const BasicRange = Union{AbstractUnitRange,StepRange,StepRangeLen,LinRange}
 
-map(::Type{T}, r::BasicRange) where {T<:Real} = eltype(r) <: Real && isconcretetype(T) ? with_eltype(T, r) : T.(r)
-float(r::BasicRange) = eltype(r) <: Real ? with_eltype(float(eltype(r)), r) : float.(r)
-big(r::BasicRange) = eltype(r) <: Real ? with_eltype(big(eltype(r)), r) : big.(r)
+map(::Type{T}, r::BasicRange) where {T<:Real} = eltype(r) <: Real && isconcretetype(T) ? range_with_eltype(T, r) : T.(r)
+float(r::BasicRange) = eltype(r) <: Real ? range_with_eltype(float(eltype(r)), r) : float.(r)
+big(r::BasicRange) = eltype(r) <: Real ? range_with_eltype(big(eltype(r)), r) : big.(r)
 
 # The least general kind of range that can stand for both.
 function promote_rule(::Type{A}, ::Type{B}) where {T,U,A<:AbstractRange{T},B<:AbstractRange{U}}

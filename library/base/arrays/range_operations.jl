@@ -58,8 +58,7 @@ reverse(r::StepRangeLen{T}) where {T} =
 reverse(r::LinRange) = typeof(r)(r.stop, r.start, r.len)
 
 negated_step(step) = -step
-negated_step(step::Unsigned) = -signed(widen_if_narrow(step))
-widen_if_narrow(x::Unsigned) = sizeof(x) < sizeof(Int) ? UInt(x) : x
+negated_step(step::Unsigned) = -convert(signed(typeof(step)), step)
 
 ascending(r::AbstractRange) = step(r) < zero(step(r)) ? reverse(r) : r
 
@@ -77,7 +76,7 @@ function intersect(r::OrdinalRange{<:Integer,<:Integer}, s::OrdinalRange{<:Integ
     S = promote_type(typeof(step(r)), typeof(step(s)))
     none = StepRange{T,S}(first(r), step(r), step(r) > 0 ? first(r) - one(T) : first(r) + one(T))
     (isempty(r) || isempty(s)) && return none
-    a, b = widen(signed(widen(first(r)))), first(s)
+    a, b = (T <: BitInteger && sizeof(T) <= 8 ? Int128(first(r)) : big(first(r))), first(s)
     r_step, s_step = abs(oftype(a, step(r))), abs(oftype(a, step(s)))
     divisor, multiplier, _ = gcdx(r_step, s_step)
     rem(b - a, divisor) == 0 || return none
@@ -126,9 +125,14 @@ end
 scaled_range(op, r::LinRange, x::Number) = LinRange(op(r.start, x), op(r.stop, x), r.len)
 function scaled_range(op, r::StepRangeLen{T}, x::Number) where {T}
     r.ref isa TwicePrecision && !fits_precise_range(T, x) && return StepRangeLen(op(first(r), x), op(step(r), x), r.len)
-    by = exact_multiples(op(r.step, x), r.len, r.offset)
-    return StepRangeLen{typeof(op(first(r), x))}(op(r.ref, x), by, r.len, r.offset)
+    return StepRangeLen{typeof(op(first(r), x))}(op(r.ref, x), op(r.step, x), r.len, r.offset)
 end
+
+with_exact_steps(r::StepRangeLen) = typeof(r)(r.ref, exact_multiples(r.step, r.len, r.offset), r.len, r.offset)
+
+*(r::PreciseRange, x::Real) = with_exact_steps(scaled_range(*, r, x))
+*(x::Real, r::PreciseRange) = r * x
+/(r::PreciseRange, x::Real) = with_exact_steps(scaled_range(/, r, x))
 
 +(r::BasicRange, s::BasicRange) = combined_range(+, r, s)
 -(r::BasicRange, s::BasicRange) = combined_range(-, r, s)

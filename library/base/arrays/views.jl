@@ -46,7 +46,8 @@ const ContiguousView{T,N,P,I<:Union{Tuple{AbstractUnitRange,Vararg{Any}},Tuple{V
     plain = to_indices(A, indices)
     @boundscheck checkbounds(A, plain...)
     separate = map(index -> unalias(A, index), plain)
-    return unchecked_view(with_rank(A, Val(spanned_count(separate...))), separate)
+    needed = without_trailing_ones(separate, Val(ndims(A)))
+    return unchecked_view(with_rank(A, Val(spanned_count(needed...))), needed)
 end
 
 @inline function view(v::Vector{T}, r::UnitRange{Int}) where {T}
@@ -57,6 +58,10 @@ end
 @propagate_inbounds view(r::AbstractRange, s::Union{OrdinalRange{<:Integer},Colon}) = r[s]
 @propagate_inbounds view(R::CartesianIndices{N}, parts::Vararg{Union{OrdinalRange{Int,Int},Colon},N}) where {N} =
     N == 0 ? R : R[parts...]
+
+# Integers past the last dimension can only be ones.
+@inline without_trailing_ones(indices::Tuple, rank::Val{N}) where {N} =
+    length(indices) > N && indices[end] isa Int ? without_trailing_ones(front(indices), rank) : indices
 
 spanned_count() = 0
 spanned_count(index, rest...) = value_of(index_span(index)) + spanned_count(rest...)

@@ -66,8 +66,11 @@ map(f, v::RowVector) = (flip = flip_of(v); flip(map(x -> flip(f(flip(x))), v.par
 for op in (:+, :-), Wrapper in (:Adjoint, :Transpose)
     @eval $op(u::$Wrapper{<:Any,<:AbstractVector}, v::$Wrapper{<:Any,<:AbstractVector}) = flip_of(u)($op(u.parent, v.parent))
 end
-hcat(v::Adjoint{<:Number,<:AbstractVector}, rest::Union{Number,Adjoint{<:Number,<:AbstractVector}}...) =
-    vcat(v', map(adjoint, rest)...)'
+
+const NumberRow = Adjoint{<:Number,<:AbstractVector}
+
+hcat(v::NumberRow, rest::Union{Number,NumberRow}...) = vcat(v', map(adjoint, rest)...)'
+hcat(x::Number, v::NumberRow, rest::Union{Number,NumberRow}...) = vcat(x', v', map(adjoint, rest)...)'
 
 function Base.showarg(io::IO, A::AdjOrTrans, toplevel)
     print(io, flip_of(A), '(')

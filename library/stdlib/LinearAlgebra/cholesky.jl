@@ -25,7 +25,7 @@ solve!(F::Cholesky, B::AbstractVecOrMat) = ldiv!(F.U, ldiv!(F.L, B))
 function getproperty(F::Cholesky, name::Symbol)
     name in (:U, :L, :UL) || return getfield(F, name)
     upper = name === :UL ? F.uplo == 'U' : name === :U
-    data = upper == (F.uplo == 'U') ? F.factors : F.factors'
+    data = upper == (F.uplo == 'U') ? F.factors : copy(F.factors')
     return upper ? UpperTriangular(data) : LowerTriangular(data)
 end
 

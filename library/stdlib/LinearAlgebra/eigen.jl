@@ -104,7 +104,17 @@ function hermitian_eigen(A::AbstractMatrix, with_vectors::Bool)
         z[findfirst(x -> abs(x) >= largest, z)] < 0 && map!(-, z)
     end
     order = sortperm(diagonal)
-    return (diagonal[order], (Q * Z)[n:-1:1, order])
+    values, vectors = diagonal[order], (Q * Z)[n:-1:1, order]
+    return (values, n == 2 && eltype(vectors) <: Real ? orient_pair!(vectors, values) : vectors)
+end
+
+# The convention for two real vectors: that of the dominant eigenvalue points left or up, and the other is a quarter turn on.
+function orient_pair!(vectors::Matrix, values::Vector)
+    dominant = abs(values[1]) > abs(values[2]) ? 1 : 2
+    x, y = vectors[:, dominant]
+    (abs(x) > abs(y) ? x > 0 : y < 0) && ((x, y) = (-x, -y))
+    vectors[:, dominant], vectors[:, 3-dominant] = [x, y], [-y, x]
+    return vectors
 end
 
 # QR iteration with Wilkinson's shift. The rotations are gathered in the columns of `Z`.
@@ -206,7 +216,7 @@ function triangular_eigenvectors(T::AbstractMatrix{E}) where {E}
         smallest = max(eps(real(E)) * magnitude(T[k, k]), floatmin(real(E)) / eps(real(E)))
         for i in k-1:-1:1
             gap = T[k, k] - T[i, i]
-            X[i, k] = sum_of_terms(j -> T[i, i+j] * X[i+j, k], k - i) / (magnitude(gap) < smallest ? smallest : gap)
+            X[i, k] = sum_of_terms(j -> T[i, i+j] * X[i+j, k], k - i) / (magnitude(gap) < smallest ? -smallest : gap)
             magnitude(X[i, k]) > inv(eps(real(E))) && rmul!(view(X, :, k), inv(magnitude(X[i, k])))
         end
     end

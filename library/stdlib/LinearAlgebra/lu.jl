@@ -46,12 +46,14 @@ function lu!(A::AbstractMatrix{T}, pivot::PivotingStrategy=RowMaximum(); check::
     m, n = size(A)
     exchanges = collect(1:min(m, n))
     width = T <: BlasFloat && is_strided(A) && n > 2 * PANEL_WIDTH ? PANEL_WIDTH : max(n, 1)
+    totals = Vector{T}(undef, m)
     info = 0
     for start in 1:width:min(m, n)
         panel = start:min(start + width - 1, m, n)
         right = min(start + width - 1, n)
-        for k in panel
-            eliminate_column!(A, k, right, exchanges, pivot) || info != 0 || (info = k)
+        for k in start:right
+            update_column!(A, k, start, totals)
+            k > m || eliminate_column!(A, k, exchanges, pivot) || info != 0 || (info = k)
         end
         right < n || continue
         beside, below = view(A, panel, right+1:n), last(panel)+1:m
@@ -65,8 +67,24 @@ function lu!(A::AbstractMatrix{T}, pivot::PivotingStrategy=RowMaximum(); check::
     return LU(A, exchanges, info)
 end
 
-# Clears column `k` below the diagonal, updating the columns up to `right`. False if it has no pivot.
-function eliminate_column!(A::AbstractMatrix{T}, k::Int, right::Int, exchanges::Vector{Int}, pivot::PivotingStrategy) where {T}
+# Applies to column `j` the eliminations of the columns from `start` up to it, summing them before subtracting.
+function update_column!(A::AbstractMatrix, j::Int, start::Int, totals::Vector)
+    j == start && return A
+    m = size(A, 1)
+    for k in start:min(j - 1, m)
+        factor = k == start ? A[k, j] : (A[k, j] -= totals[k])
+        for i in k+1:m
+            @inbounds totals[i] = k == start ? A[i, k] * factor : totals[i] + A[i, k] * factor
+        end
+    end
+    for i in j:m
+        @inbounds A[i, j] -= totals[i]
+    end
+    return A
+end
+
+# Picks the pivot of column `k`, and divides what is below by it. False if there is none.
+function eliminate_column!(A::AbstractMatrix, k::Int, exchanges::Vector{Int}, pivot::PivotingStrategy)
     m = size(A, 1)
     best = exchanges[k] = pivot_row(A, k, pivot)
     iszero(A[best, k]) && return false
@@ -78,12 +96,6 @@ function eliminate_column!(A::AbstractMatrix{T}, k::Int, right::Int, exchanges::
     reciprocal = inv(A[k, k])
     for i in k+1:m
         @inbounds A[i, k] *= reciprocal
-    end
-    for j in k+1:right
-        factor = -A[k, j]
-        for i in k+1:m
-            @inbounds A[i, j] = muladd(A[i, k], factor, A[i, j])
-        end
     end
     return true
 end
@@ -111,12 +123,14 @@ end
 # Inverts `U`, and then solves `X * L == inv(U)` a column at a time.
 function inv(F::LU)
     n = checksquare(F)
-    X = parent(inv(UpperTriangular(F.factors)))
-    for j in n-1:-1:1, k in j+1:n
-        factor = -F.factors[k, j]
-        for i in 1:n
-            @inbounds X[i, j] = muladd(X[i, k], factor, X[i, j])
-        end
+    issuccess(F) || throw(SingularException(F.info))
+    X = triu(F.factors)
+    for j in 1:n
+        X[j, j] = inv(X[j, j])
+        X[1:j-1, j] = (UpperTriangular(view(X, 1:j-1, 1:j-1)) * X[1:j-1, j]) * -X[j, j]
+    end
+    for j in n-1:-1:1
+        view(X, :, j) .-= view(X, :, j+1:n) * view(F.factors, j+1:n, j)
     end
     return X[:, invperm(F.p)]
 end

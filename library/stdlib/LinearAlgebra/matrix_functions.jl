@@ -4,7 +4,7 @@ function ^(A::AbstractMatrix, p::Integer)
     A isa Diagonal && return Diagonal(A.diag .^ p)
     p < 0 && eltype(A) <: Integer && !isone(A) && !isone(-A) &&
         throw(DomainError(p, "Cannot raise an integer matrix x to a negative power $p.\nMake x a float matrix, or write the power as a literal."))
-    base, remaining = p < 0 ? (inv(A), -widen(p)) : (A, widen(p))
+    base, remaining = (p < 0 ? inv(A) : A), Base.uabs(p)
     remaining == 0 && return one(eltype(A) === Bool ? Int.(A) : Matrix(A))
     remaining == 1 && return (checksquare(A); eltype(A) === Bool ? Int.(A) : copy(base))
     half = base^(remaining >> 1)

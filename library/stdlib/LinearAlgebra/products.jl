@@ -23,7 +23,10 @@ check_product_sizes(A::AbstractVecOrMat, B::AbstractVecOrMat) = size(A, 2) == si
 
 function matrix_product(A::AbstractVecOrMat, B::AbstractVecOrMat)
     dims = B isa AbstractVector ? (size(A, 1),) : (size(A, 1), size(B, 2))
-    return mul!(similar(B, product_eltype(eltype(A), eltype(B)), dims), A, B, true, false)
+    C = mul!(similar(B, product_eltype(eltype(A), eltype(B)), dims), A, B, true, false)
+    # Rounding must not keep the product of a complex matrix and its adjoint from being Hermitian.
+    C isa Matrix{<:Complex} && A isa AbstractMatrix && (A' === B || A === B') && return Matrix(Hermitian(C))
+    return C
 end
 
 *(A::AbstractMatrix, B::AbstractMatrix) = matrix_product(A, B)

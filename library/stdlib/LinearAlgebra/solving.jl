@@ -69,6 +69,13 @@ function det(A::AbstractMatrix{T}) where {T}
     value = det(shaped isa AbstractTriangular ? shaped : lu!(shaped; check=false))
     return A isa Hermitian ? real(value) : value
 end
+function det(A::Union{Tridiagonal{T},SymTridiagonal{T}}) where {T}
+    before, minor = zero(T), one(T)
+    for k in axes(A, 1)
+        before, minor = minor, A[k, k] * minor - (k == 1 ? before : A[k, k-1] * A[k-1, k] * before)
+    end
+    return minor
+end
 det(x::Number) = x
 det(F::LU{T}) where {T} = (checksquare(F); issuccess(F) ? exchange_sign(F) * prod(diag(F.factors)) : zero(T))
 det(F::Cholesky) = abs2(prod(diag(F.factors)))

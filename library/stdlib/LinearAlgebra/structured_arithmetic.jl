@@ -12,6 +12,8 @@ scalable(A::Structured) = A
 scalable(A::UnitUpperTriangular) = UpperTriangular(Matrix(A))
 scalable(A::UnitLowerTriangular) = LowerTriangular(Matrix(A))
 
+unsymmetric(A::Banded) = A isa SymTridiagonal ? Tridiagonal(A) : A
+
 function scaled(f, A::Structured, x::Number)
     A isa Hermitian && !(x isa Real) && return f(Matrix(A))
     return map_storage(f, scalable(A))
@@ -33,8 +35,24 @@ imag(A::Union{Banded,Symmetric}) = map_storage(imag, scalable(A))
 /(A::Structured, x::Number) = scaled(data -> data / x, A, x)
 \(x::Number, A::Structured) = scaled(data -> x \ data, A, x)
 
-Base.broadcasted(::Broadcast.DefaultMatrixStyle, ::typeof(*), x::Number, A::Banded) = isfinite(x) ? x * A : x * Matrix(A)
-Base.broadcasted(::Broadcast.DefaultMatrixStyle, ::typeof(*), A::Banded, x::Number) = isfinite(x) ? A * x : Matrix(A) * x
+# A broadcast over banded matrices and scalars keeps the bands if it takes zeros to zero.
+struct BandedStyle <: Broadcast.AbstractArrayStyle{2} end
+
+Base.BroadcastStyle(::Type{<:Banded{<:Number}}) = BandedStyle()
+Base.BroadcastStyle(style::BandedStyle, other::Broadcast.DefaultArrayStyle{N}) where {N} =
+    N == 0 ? style : Broadcast.DefaultArrayStyle{max(N, 2)}()
+
+function copy(bc::Broadcast.Broadcasted{BandedStyle})
+    flat = Broadcast.flatten(bc)
+    matrices = filter(arg -> arg isa AbstractMatrix, flat.args)
+    dense = Broadcast.Broadcasted(Broadcast.DefaultMatrixStyle(), bc.f, bc.args, bc.axes)
+    uniform = all(arg -> arg isa Banded ? size(arg) == size(bc) : length(arg) == 1, flat.args)
+    uniform && length(bc) > 1 && length(unique(bands, matrices)) <= 2 || return copy(dense)
+    outside = flat.f(map(arg -> arg isa Banded ? zero(eltype(arg)) : first(arg), flat.args)...)
+    outside isa Number && iszero(outside) || return copy(dense)
+    shapes = unique(bands, map(unsymmetric, matrices))
+    return with_common_structure((i, j) -> bc[i, j], first(shapes), last(shapes))
+end
 
 for flip in (:adjoint, :transpose)
     @eval begin
@@ -74,7 +92,6 @@ function *(A::Banded, B::Banded)
     check_product_sizes(A, B)
     A isa Diagonal && B isa Diagonal && return Diagonal(A.diag .* B.diag)
     if (A isa Diagonal || B isa Diagonal) && A isa Narrow && B isa Narrow
-        unsymmetric(M) = M isa SymTridiagonal ? Tridiagonal(M) : M
         return with_common_structure((i, j) -> A isa Diagonal ? A[i, i] * B[i, j] : A[i, j] * B[j, j], unsymmetric(A), unsymmetric(B))
     end
     C = matrix_product(A, B)

@@ -12,7 +12,8 @@ end
 
 Broadcasted(style::Union{Nothing,BroadcastStyle}, f, args::Tuple, axes=nothing) =
     Core.new(Broadcasted{typeof(style),typeof(axes),f isa Type ? Type{f} : typeof(f),typeof(args)}, style, f, args, axes)
-Broadcasted(f, args::Tuple, axes=nothing) = Broadcasted(combine_styles(args...), f, args, axes)
+Broadcasted(f, args::Tuple) = Broadcasted(combine_styles(args...), f, args, nothing)
+Broadcasted(f::Base.Callable, args::Tuple, axes::Union{Tuple,Nothing}) = Broadcasted(combine_styles(args...), f, args, axes)
 Broadcasted{Style}(f, args::Tuple, axes=nothing) where {Style} = Broadcasted(Style(), f, args, axes)
 Broadcasted{Style,Axes,F,Args}(f, args, axes) where {Style,Axes,F,Args} =
     Broadcasted{Style,Axes,F,Args}(Style(), f, args, axes)
@@ -69,7 +70,6 @@ end
 (dotted::BroadcastFunction)(args...; keywords...) = dotted.f.(args...; keywords...)
 
 @propagate_inbounds dotview(collection, indices...) = maybeview(collection, indices...)
-dotgetproperty(x, name) = getproperty(x, name)
 
 broadcast_axes(x) = axes(x)
 
@@ -77,6 +77,7 @@ axes(bc::Broadcasted) = getfield(bc, :axes) === nothing ? combine_axes(getfield(
 axes(::Broadcasted{<:AbstractArrayStyle{0},Nothing}) = ()
 axes(bc::Broadcasted, d::Integer) = d <= ndims(bc) ? axes(bc)[d] : OneTo(1)
 size(bc::Broadcasted) = map(length, axes(bc))
+size(bc::Broadcasted, d::Integer) = length(axes(bc, d))
 length(bc::Broadcasted) = Base.element_count(size(bc))
 ndims(bc::Broadcasted) = length(axes(bc))
 ndims(::Type{<:Broadcasted{<:Any,<:NTuple{N,Any}}}) where {N} = N

@@ -1,0 +1,10 @@
+# Each way of sorting agrees with insertion sort, on input long enough to be sorted by its bits.
+w = [(i * 7919) % 1009 - 500 for i in 1:260]
+agrees(v; options...) = isequal(sort(v; options...), sort(v; alg=InsertionSort, options...))
+
+println(agrees(w), agrees(w; by=abs, rev=true), agrees([w; typemin(Int); typemax(Int)]))
+println(agrees([NaN; w ./ 7; -0.0; 0.0; 1e300; -NaN]), agrees(Real[w; 0.5]))
+println(sort(w; alg=QuickSort) == sort(w), sort(w .% 3; alg=QuickSort) == sort(w .% 3))
+println(sortperm(w .% 10; rev=true)[1:6], partialsort(w, 17), partialsort(w, 5:9; rev=true), partialsortperm(w .% 10, 1:4))
+println(sortperm([3 1 2; 1 9 0]; dims=2), sort(reshape(w[1:8], 2, 2, 2); dims=3), invperm((2, 3, 1)))
+println(length(sort(w[1:50]; lt=(a, b) -> true)), " ", searchsorted([1, 2, 2, 3], 2), " ", searchsorted(Int[], 1))

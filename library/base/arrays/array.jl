@@ -1,6 +1,6 @@
 # `Array` and `Memory`: construction, element access and literals.
 
-export zeros, ones, fill, fill!, unsafe_wrap, unsafe_copyto!, pointer
+export MemoryRef, memoryref, zeros, ones, fill, fill!, unsafe_wrap, unsafe_copyto!, pointer
 public vect, elsize
 
 # What the array builtins accept.
@@ -32,6 +32,22 @@ Memory{T}(::UndefInitializer, dims::Tuple{Integer}) where {T} = Memory{T}(undef,
 Memory{T}() where {T} = Core.array_new(Memory{T}, 0)
 Memory{T}(v::AbstractVector) where {T} = copyto!(Memory{T}(undef, length(v)), v)
 Memory(v::AbstractVector{T}) where {T} = Memory{T}(v)
+
+"A reference to one element of a `Memory`, which `memoryref` makes."
+struct MemoryRef{T} <: Ref{T}
+    mem::Memory{T}
+    index::Int
+end
+
+"A reference to element `i` of a `Memory`, counting from its start or from another reference."
+memoryref(memory::Memory) = MemoryRef(memory, 1)
+memoryref(memory::Memory, i::Integer) = (checkbounds(memory, i); MemoryRef(memory, Int(i)))
+memoryref(ref::MemoryRef, i::Integer) = memoryref(ref.mem, ref.index + i - 1)
+
+getindex(ref::MemoryRef) = ref.mem[ref.index]
+setindex!(ref::MemoryRef, x) = (ref.mem[ref.index] = x; ref)
+isassigned(ref::MemoryRef) = isassigned(ref.mem, ref.index)
+pointer(ref::MemoryRef) = pointer(ref.mem, ref.index)
 
 convert(::Type{A}, x::AbstractArray) where {A<:Array} = x isa A ? x : A(x)::A
 convert(::Type{A}, x::AbstractArray) where {A<:Memory} = x isa A ? x : A(x)::A

@@ -37,13 +37,47 @@ function merge_sort!(v::AbstractVector, low::Int, high::Int, order::Ordering, sc
     return copyto!(v, next, scratch, left, count - left + 1)
 end
 
-# Splits around the median of three. Gives the bounds of the middle part, which is in its final place.
-function partition!(v::AbstractVector, low::Int, high::Int, order::Ordering)
+# The index of the median of three elements spread over the range.
+@inline function pivot_index(v::AbstractVector, low::Int, high::Int, order::Ordering)
     quarter = (high - low) >> 2
     a, b, c = low + quarter, low + 2 * quarter, high - quarter
+    @inbounds first, middle, last = v[a], v[b], v[c]
+    rising = lt(order, first, middle)
+    return ifelse(rising == lt(order, middle, last), b, ifelse(rising == lt(order, first, last), c, a))
+end
+
+# Stable, and quicker than merging where comparisons are cheap, since no step waits for the one before.
+function partition_sort!(v::AbstractVector, low::Int, high::Int, order::Ordering, scratch::Vector, budget::Int=128)
+    while high - low >= 2 * INSERTION_SORT_LENGTH
+        (budget -= 1) < 0 && return merge_sort!(v, low, high, order, scratch)
+        pivot = v[pivot_index(v, low, high, order)]
+        boundary = stably_move_to_front!(x -> lt(order, x, pivot), v, low, high, scratch)
+        if boundary == low
+            boundary = stably_move_to_front!(x -> !lt(order, pivot, x), v, low, high, scratch)
+        else
+            partition_sort!(v, low, boundary - 1, order, scratch, budget)
+        end
+        low = boundary
+    end
+    return insertion_sort!(v, low, high, order)
+end
+
+@inline function stably_move_to_front!(test, v::AbstractVector, low::Int, high::Int, scratch::Vector)
+    boundary = low
+    @inbounds for i in low:high
+        x = v[i]
+        passed = test(x)::Bool
+        v[boundary] = scratch[i-boundary+1] = x
+        boundary += passed
+    end
+    copyto!(v, boundary, scratch, 1, high - boundary + 1)
+    return boundary
+end
+
+# Gives the bounds of the middle part, which is in its final place.
+function partition!(v::AbstractVector, low::Int, high::Int, order::Ordering)
+    b = pivot_index(v, low, high, order)
     @inbounds begin
-        lt(order, v[b], v[a]) && ((a, b) = (b, a))
-        lt(order, v[c], v[b]) && (b = lt(order, v[c], v[a]) ? a : c)
         pivot = v[b]
         v[b] = v[high]
         boundary = move_to_front!(x -> lt(order, x, pivot), v, low, high - 1)
@@ -86,6 +120,7 @@ function stable_sort!(v::AbstractVector, low::Int, high::Int, order::Ordering)
     n <= INSERTION_SORT_LENGTH && return insertion_sort!(v, low, high, order)
     is_sorted_between(v, low, high, order) && return v
     n >= RADIX_SORT_LENGTH && sort_by_bits!(v, low, high, order) && return v
+    isbitstype(eltype(v)) && return partition_sort!(v, low, high, order, Vector{eltype(v)}(undef, n))
     return merge_sort!(v, low, high, order, Vector{eltype(v)}(undef, (n + 1) >> 1))
 end
 

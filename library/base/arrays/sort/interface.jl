@@ -17,7 +17,7 @@ end
 const InsertionSort = InsertionSortAlg()
 "An algorithm that works in place and is not stable."
 const QuickSort = QuickSortAlg()
-"A stable algorithm that needs room for half the elements."
+"A stable algorithm, which here is the default one."
 const MergeSort = MergeSortAlg()
 const DEFAULT_STABLE = DefaultStable()
 const DEFAULT_UNSTABLE = DEFAULT_STABLE

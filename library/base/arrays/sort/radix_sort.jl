@@ -29,6 +29,7 @@ function sort_by_bits!(v::AbstractVector{T}, low::Int, high::Int, order::Orderin
     sample isa Rankable || return false
     n = high - low + 1
     if order isa DirectOrdering && T <: Rankable && isconcretetype(T)
+        T <: BitInteger && sort_by_counting!(v, low, high, is_descending(order)) && return true
         values = v isa Vector && n == length(v) ? v : copyto!(Vector{T}(undef, n), 1, v, low, n)
         sorted = radix_sorted!(x -> directed_rank(order, x), values)
         sorted === v || copyto!(v, low, sorted, 1, n)
@@ -45,6 +46,23 @@ function sort_by_bits!(v::AbstractVector{T}, low::Int, high::Int, order::Orderin
     for i in 1:n
         @inbounds v[low+i-1] = original[ranked[i][2]]
     end
+    return true
+end
+
+# Integers from a range shorter than their number need only be counted. Tells whether they were.
+function sort_by_counting!(v::AbstractVector{T}, low::Int, high::Int, descending::Bool) where {T}
+    values = view(v, low:high)
+    smallest, largest = minimum(values), maximum(values)
+    rank(largest) - rank(smallest) < length(values) >> 1 || return false
+    counts = zeros(Int, (rank(largest) - rank(smallest)) % Int + 1)
+    for x in values
+        @inbounds counts[(rank(x) - rank(smallest)) % Int + 1] += 1
+    end
+    for (k, count) in enumerate(counts)
+        fill!(view(v, low:low+count-1), smallest + (k - 1) % T)
+        low += count
+    end
+    descending && reverse!(values)
     return true
 end
 

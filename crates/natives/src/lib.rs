@@ -14,8 +14,13 @@ macro_rules! natives {
     };
 }
 
+mod big_integers;
+mod decimal;
+mod digests;
 mod files;
+mod float_text;
 mod matrices;
+mod printf;
 mod regex;
 pub mod streams;
 mod strings;
@@ -24,8 +29,18 @@ mod unicode;
 type Lookup = fn(&str) -> Option<*const ()>;
 
 /// One entry for each topic.
-const TOPICS: &[Lookup] =
-    &[files::lookup, matrices::lookup, regex::lookup, streams::lookup, strings::lookup, unicode::lookup];
+const TOPICS: &[Lookup] = &[
+    big_integers::lookup,
+    digests::lookup,
+    files::lookup,
+    float_text::lookup,
+    printf::lookup,
+    matrices::lookup,
+    regex::lookup,
+    streams::lookup,
+    strings::lookup,
+    unicode::lookup,
+];
 
 /// The address of the `extern "C"` function with this name.
 pub fn lookup(name: &str) -> Option<*const ()> {

@@ -1,12 +1,10 @@
-export ~, &, |, xor, ⊻, nand, ⊼, nor, ⊽, <<, >>, >>>, bswap, bitreverse, bitrotate, ntoh, hton, ltoh, htol, ENDIAN_BOM
+export ~, ⊻, nand, ⊼, nor, ⊽, <<, >>, >>>, bswap, bitreverse, bitrotate, ntoh, hton, ltoh, htol, ENDIAN_BOM
 export count_ones, count_zeros, leading_zeros, leading_ones, trailing_zeros, trailing_ones
 
 "`~x` flips every bit."
 ~(x::Integer) = -x - one(x)
 ~(x::Union{Bool,BitInteger}) = not_int(x)
-"`x & y` keeps the bits set in both."
 (&)(x::T, y::T) where {T<:BitInteger} = and_int(x, y)
-"`x | y` keeps the bits set in either."
 (|)(x::T, y::T) where {T<:BitInteger} = or_int(x, y)
 "`xor(x, y)`, or `x ⊻ y`, keeps the bits set in exactly one."
 xor(x::T, y::T) where {T<:BitInteger} = xor_int(x, y)

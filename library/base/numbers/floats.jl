@@ -1,6 +1,6 @@
 # Arithmetic, comparison and conversion of Float32 and Float64.
 
-export unsafe_trunc, isunordered
+export unsafe_trunc
 
 for T in (Float32, Float64)
     nought = sitofp(T, 0)

@@ -1,8 +1,8 @@
 # What holds for any number, in terms of the few operations that each numeric type defines.
 
-export +, -, *, /, \, zero, one, oneunit, iszero, isone, isinteger, isreal, isfinite, isinf, isnan, iseven, isodd
-export abs, abs2, sign, signbit, copysign, flipsign, inv, muladd, fma, widemul, min, max, minmax, clamp
-export real, imag, conj, reim, angle, isapprox, ≈, ≉, evalpoly, @evalpoly
+export /, \, oneunit, iszero, isone, isinteger, isreal, isfinite, isinf, isnan, iseven, isodd
+export abs, abs2, sign, signbit, copysign, flipsign, inv, muladd, fma, widemul, clamp
+export real, imag, conj, reim, angle, isapprox, ≈, ≉, evalpoly, @evalpoly, rand, randn
 
 @noinline throw_undefined_operation(name::Symbol, T::Type) = error(name, " not defined for ", T)
 
@@ -76,10 +76,8 @@ get(x::Number, indices::Tuple, default) = all(isone, indices) ? x : default
 get(fallback::Union{Function,Type}, x::Number, i::Integer) = i == 1 ? x : fallback()
 get(fallback::Union{Function,Type}, x::Number, indices::Tuple) = all(isone, indices) ? x : fallback()
 
-"`zero(x)` is the additive identity of a value or a type."
 zero(x::Number) = oftype(x, 0)
 zero(::Type{T}) where {T<:Number} = convert(T, 0)
-"`one(x)` is the multiplicative identity of a value or a type."
 one(x::Number) = one(typeof(x))
 one(::Type{T}) where {T<:Number} = convert(T, 1)
 "`oneunit(x)` is `one(x)` in the type of `x`, units included."
@@ -167,14 +165,8 @@ min(x::T, y::T) where {T<:AbstractFloat} = isnan(x) || (!isnan(y) && isless(x, y
 max(x::T, y::T) where {T<:AbstractFloat} = isless(y, x) ? x : y
 minmax(x::Real, y::Real) = (min(x, y), max(x, y))
 minmax(x::Real) = (x, x)
-for op in (:min, :max)
-    @eval begin
-        function $op(x::Real, y::Real)
-            a, b = promote(x, y)
-            return $op(a, b)
-        end
-    end
-end
+min(x::Real, y::Real) = min(promote(x, y)...)
+max(x::Real, y::Real) = max(promote(x, y)...)
 
 "`clamp(x, lo, hi)` is the value from `lo` to `hi` nearest to `x`; `clamp(x, T)` uses the limits of an integer type."
 function clamp(x, lo, hi)
@@ -227,3 +219,13 @@ end
 macro evalpoly(x, coefficients...)
     return :(evalpoly($(esc(x)), $(esc(Expr(:tuple, coefficients...)))))
 end
+
+"""
+    rand([rng,] [source = Float64,] [dims...])
+
+A random element of a collection or value of a type, or an array of them. A float lies from 0 up to 1.
+"""
+function rand end
+
+"`randn([rng,] [T = Float64,] [dims...])` is a sample of the standard normal distribution, or an array of them."
+function randn end

@@ -43,7 +43,7 @@ rounding(::Type{<:IEEEFloat}) = RoundNearest
 
 Round to a whole number, of type `T` if given, or to a number of decimal places or of significant digits.
 """
-function round(x::Real, mode::RoundingMode=RoundNearest; digits::Union{Nothing,Integer}=nothing,
+function round(x::Number, mode::RoundingMode=RoundNearest; digits::Union{Nothing,Integer}=nothing,
                sigdigits::Union{Nothing,Integer}=nothing, base::Union{Nothing,Integer}=nothing)
     radix = base === nothing ? 10 : base
     if sigdigits !== nothing
@@ -52,11 +52,14 @@ function round(x::Real, mode::RoundingMode=RoundNearest; digits::Union{Nothing,I
         return round_places(float(x), mode, sigdigits - whole_digits(x, radix), radix)
     end
     digits === nothing || return round_places(float(x), mode, digits, radix)
-    base === nothing || return round(x, mode)
-    return round_whole(x, mode)
+    x isa Real || throw(MethodError(round, (x, mode)))
+    return round(x, mode)
 end
 
-# The keyword method above is also the method without keywords that a type of its own has not replaced.
+round(x::Real) = round(x, RoundNearest)
+round(x::Real, mode::RoundingMode) = round_whole(x, mode)
+
+# The modes that follow from the four that a type defines.
 round_whole(x::Real, mode::RoundingMode) = throw(MethodError(round, (x, mode)))
 round_whole(x::Real, ::RoundingMode{:FromZero}) = signbit(x) ? round(x, RoundDown) : round(x, RoundUp)
 function round_whole(x::AbstractFloat, mode::Union{RoundingMode{:NearestTiesAway},RoundingMode{:NearestTiesUp}})

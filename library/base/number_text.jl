@@ -1,0 +1,8 @@
+include("number_text/digits.jl")
+include("number_text/show.jl")
+include("number_text/parse.jl")
+include("number_text/bigint.jl")
+include("number_text/bigint_text.jl")
+include("number_text/bigfloat.jl")
+include("number_text/bigfloat_functions.jl")
+include("number_text/bigfloat_text.jl")

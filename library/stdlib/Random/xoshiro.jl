@@ -1,0 +1,159 @@
+"`Xoshiro([seed])` is Blackman and Vigna's generator xoshiro256++: small, fast, and the default."
+mutable struct Xoshiro <: AbstractRNG
+    s0::UInt64
+    s1::UInt64
+    s2::UInt64
+    s3::UInt64
+    # What a new task's generator is split from.
+    s4::UInt64
+end
+Xoshiro(a::Integer, b::Integer, c::Integer, d::Integer) = start_at!(unseeded(), UInt64[a, b, c, d])
+Xoshiro(seed=nothing) = seed!(unseeded(), seed)
+unseeded() = Xoshiro(0, 0, 0, 0, 0)
+
+"The generator that `rand()` uses, which stands for the `Xoshiro` of the running task."
+struct TaskLocalRNG <: AbstractRNG end
+
+"The generator that is used when none is given."
+default_rng() = TaskLocalRNG()
+const GLOBAL_RNG = TaskLocalRNG()
+
+const AnyXoshiro = Union{Xoshiro,TaskLocalRNG}
+const ROOT_GENERATOR = unseeded()
+
+# No stream reaches the state of all zeros, so that marks a generator as still to be seeded.
+state_of(rng::Xoshiro) = rng
+@inline function state_of(::TaskLocalRNG)
+    rng = ROOT_GENERATOR
+    rng.s0 === 0x0000000000000000 && seed_if_new!(rng)
+    return rng
+end
+@noinline seed_if_new!(rng::Xoshiro) = iszero(rng.s1 | rng.s2 | rng.s3) && seed!(rng, nothing)
+
+function start_at!(rng::Xoshiro, words::Vector{UInt64})
+    rng.s0, rng.s1, rng.s2, rng.s3 = words
+    rng.s4 = rng.s0 + 3 * rng.s1 + 5 * rng.s2 + 7 * rng.s3
+    return rng
+end
+
+seed!(rng::Xoshiro, seed) = start_at!(rng, seed === nothing ? rand(RandomDevice(), UInt64, 4) : hash_seed(seed))
+seed!(rng::TaskLocalRNG, seed) = (seed!(ROOT_GENERATOR, seed); rng)
+
+words_of(rng::AnyXoshiro) = (state = state_of(rng); (state.s0, state.s1, state.s2, state.s3, state.s4))
+Base.copy(rng::AnyXoshiro) = Xoshiro(words_of(rng)...)
+Base.:(==)(a::AnyXoshiro, b::AnyXoshiro) = words_of(a) == words_of(b)
+Base.hash(rng::AnyXoshiro, h::UInt) = hash(words_of(rng), h)
+function Base.copy!(target::AnyXoshiro, source::AnyXoshiro)
+    state = state_of(target)
+    state.s0, state.s1, state.s2, state.s3, state.s4 = words_of(source)
+    return target
+end
+
+rotated(word::UInt64, n::UInt) = (word << n) | (word >> (0x0000000000000040 - n))
+
+"The output of one state, then the four words of the next."
+@inline function xoshiro_step(a::UInt64, b::UInt64, c::UInt64, d::UInt64)
+    ac, bd = a ⊻ c, b ⊻ d
+    return (rotated(a + d, UInt(23)) + a, a ⊻ bd, b ⊻ ac, ac ⊻ (b << 0x11), rotated(bd, UInt(45)))
+end
+
+@inline function next_word!(rng::Xoshiro)
+    step = xoshiro_step(rng.s0, rng.s1, rng.s2, rng.s3)
+    setfield!(rng, :s0, step[2])
+    setfield!(rng, :s1, step[3])
+    setfield!(rng, :s2, step[4])
+    setfield!(rng, :s3, step[5])
+    return step[1]
+end
+
+unit_float(word::UInt64) = Float64((word >> 0x0b) % Int) * 0x1p-53
+unit_float(word::UInt32) = Float32(word >> 0x08) * Float32(0x1p-24)
+unit_float(word::UInt16) = Float16(Float32(word >> 0x05) * Float32(0x1p-11))
+
+@inline rand(rng::AnyXoshiro, ::SamplerType{UInt64}) = next_word!(state_of(rng))
+@inline rand(rng::AnyXoshiro) = unit_float(next_word!(state_of(rng)))
+@inline rand() = unit_float(next_word!(state_of(TaskLocalRNG())))
+
+# An array of 64 bytes or more is filled from eight generators side by side, which the processor runs as one.
+const LANES = 8
+const LANE_MULTIPLIERS = (0x02011ce34bce797f, 0x5a94851fb48a6e05, 0x3688cf5d48899fa7, 0x867b4bb4c42e5661)
+
+"The four state words of each lane, one word after another."
+split_lanes!(rng::Xoshiro) = UInt64[multiplier * next_word!(rng) for multiplier in LANE_MULTIPLIERS for _ in 1:LANES]
+
+@inline function next_lane_word!(lanes::Vector{UInt64}, lane::Int)
+    @inbounds begin
+        word, a, b, c, d = xoshiro_step(lanes[lane], lanes[lane+LANES], lanes[lane+2LANES], lanes[lane+3LANES])
+        lanes[lane], lanes[lane+LANES], lanes[lane+2LANES], lanes[lane+3LANES] = a, b, c, d
+    end
+    return word
+end
+
+"Store the low `count` bytes of a word."
+function store_bytes!(to::Ptr{UInt64}, word::UInt64, count::Int)
+    count >= 8 && return unsafe_store!(to, word)
+    foreach(i -> unsafe_store!(BytePointer(to), (word >> 8(i - 1)) % UInt8, i), 1:count)
+    return to
+end
+
+function fill_words!(shape::Function, rng::Xoshiro, to::Ptr{UInt64}, size::Int)
+    if size >= 8LANES
+        lanes = split_lanes!(rng)
+        for _ in 1:size÷8LANES
+            for lane in 1:LANES
+                unsafe_store!(to, shape(next_lane_word!(lanes, lane)), lane)
+            end
+            to += 8LANES
+        end
+    end
+    left = size % 8LANES
+    for offset in 0:8:left-1
+        store_bytes!(to + offset, shape(next_word!(rng)), left - offset)
+    end
+end
+
+"A word of random bits as a word of as many floats as fit in it."
+@inline function packed_floats(::Type{T}, word::UInt64) where {T<:IEEEFloat}
+    packed = UInt64(0)
+    for shift in 0:8sizeof(T):63
+        packed |= UInt64(reinterpret(Unsigned, unit_float((word >> shift) % uinttype(T)))) << shift
+    end
+    return packed
+end
+packed_floats(::Type{Float64}, word::UInt64) = reinterpret(UInt64, unit_float(word))
+
+const Contiguous{T} = Union{Array{T},Memory{T}}
+
+function fill_array!(shape::Function, rng::AnyXoshiro, array::Contiguous)
+    GC.@preserve array fill_words!(shape, state_of(rng), Ptr{UInt64}(pointer(array)), sizeof(array))
+    return array
+end
+rand!(rng::AnyXoshiro, array::Contiguous{T}, ::SamplerType{T}) where {T<:BitInteger} = fill_array!(identity, rng, array)
+rand!(rng::AnyXoshiro, array::Contiguous{T}, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
+    fill_array!(word -> packed_floats(T, word), rng, array)
+
+# One word gives 64 flags: each of its eight bit planes fills eight bytes.
+bit_plane(word::UInt64, plane::Int) = (word >> plane) & 0x0101010101010101
+
+function rand!(source::AnyXoshiro, flags::Contiguous{Bool}, ::SamplerType{Bool})
+    rng = state_of(source)
+    blocks = length(flags) < 640 ? 0 : length(flags) ÷ 64LANES
+    GC.@preserve flags begin
+        to = Ptr{UInt64}(pointer(flags))
+        lanes = blocks > 0 ? split_lanes!(rng) : UInt64[]
+        for block in 0:blocks-1, lane in 1:LANES
+            word = next_lane_word!(lanes, lane)
+            for plane in 0:7
+                unsafe_store!(to, bit_plane(word, plane), (8block + plane) * LANES + lane)
+            end
+        end
+        word = UInt64(0)
+        for offset in blocks*64LANES:8:length(flags)-1
+            left = length(flags) - offset
+            plane = left < 8 ? 0 : (offset >> 3) & 7
+            plane == 0 && (word = next_word!(rng))
+            store_bytes!(to + offset, bit_plane(word, plane), left)
+        end
+    end
+    return flags
+end

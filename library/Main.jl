@@ -3,3 +3,6 @@
 Base.load_standard_library(:Logging)
 Base.load_standard_library(:Test)
 Base.load_standard_library(:Unicode)
+Base.load_standard_library(:Printf)
+Base.load_standard_library(:Random)
+Base.load_standard_library(:Statistics)

@@ -211,9 +211,9 @@ function product_to(x::BigFloat, y::BigFloat, bits::Int)
     (issingular(x) || issingular(y)) && return singular(x.outline * y.outline)
     return rounded_big(x.mantissa * y.mantissa, x.power + y.power, bits)
 end
-exact_product(x::BigFloat, y::BigFloat) = product_to(x, y, x.prec + y.prec)
+full_product(x::BigFloat, y::BigFloat) = product_to(x, y, x.prec + y.prec)
 *(x::BigFloat, y::BigFloat) = product_to(x, y, BIG_PRECISION[])
-fma(x::BigFloat, y::BigFloat, z::BigFloat) = exact_product(x, y) + z
+fma(x::BigFloat, y::BigFloat, z::BigFloat) = full_product(x, y) + z
 
 function /(x::BigFloat, y::BigFloat)
     (issingular(x) || issingular(y)) && return singular(x.outline / y.outline)

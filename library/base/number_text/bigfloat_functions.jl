@@ -201,7 +201,7 @@ function rem2pi(x::BigFloat, mode::RoundingMode)
 end
 
 two_sided_length(x::BigFloat, y::BigFloat) =
-    isinf(x) || isinf(y) ? singular(Inf) : sqrt(sum_to(exact_product(x, x), exact_product(y, y), 2 * BIG_PRECISION[] + 64))
+    isinf(x) || isinf(y) ? singular(Inf) : sqrt(sum_to(full_product(x, x), full_product(y, y), 2 * BIG_PRECISION[] + 64))
 
 ^(x::BigFloat, n::Integer) = x^exactly(n)
 function ^(x::BigFloat, y::BigFloat)
@@ -219,7 +219,7 @@ function ^(x::BigFloat, y::BigFloat)
     return refined() do w
         extra = clamp(top_place(y), 0, x.prec + 80)
         logarithm = exactly(scaled_log(abs(x.mantissa), x.power, w + extra))
-        product = exact_product(logarithm, y)
+        product = full_product(logarithm, y)
         n, power = scaled_exp(scaled_exponent(BigFloat(product.mantissa, product.power - w - extra, 1, product.outline), w), w)
         (flipsign(n, -negative), power)
     end

@@ -49,7 +49,7 @@ function big_float_text(x::BigFloat, count::Int)
 end
 
 text_piece(x::BigFloat) = big_float_text(x, 1 + ceil(Int, x.prec * log10(2)))
-show(io::IO, x::BigFloat) = print(io, compact_style(io) == 0 ? text_piece(x) : big_float_text(x, 6))
+show(io::IO, x::BigFloat) = print(io, is_compact(io) ? big_float_text(x, 6) : text_piece(x))
 
 function read_big_float(text::AbstractString, bits::Int, mode::RoundingMode)
     body = lowercase(strip(text))

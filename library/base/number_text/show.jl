@@ -18,7 +18,7 @@ const F_EXPONENT_STYLE = 8
 const F_SUFFIX_STYLE = 16
 
 width_style(::Type{T}) where {T<:IEEEFloat} = T === Float64 ? 0 : T === Float32 ? FLOAT32_STYLE : FLOAT16_STYLE
-compact_style(io::IO) = get(io, :compact, false)::Bool ? COMPACT_STYLE : 0
+compact_style(io::IO) = is_compact(io) ? COMPACT_STYLE : 0
 
 "A float and a style, as a piece of text."
 struct StyledFloat
@@ -39,7 +39,7 @@ end
 show(io::IO, x::Float64) = print(io, x)
 
 "Whether the reader needs to be told the type of `x`."
-shows_type(io::IO, x::Number) = compact_style(io) == 0 && get(io, :typeinfo, Any) !== typeof(x)
+shows_type(io::IO, x::Number) = !is_compact(io) && get(io, :typeinfo, Any) !== typeof(x)
 
 function show(io::IO, x::Float32)
     typed = shows_type(io, x)
@@ -58,7 +58,7 @@ function show(io::IO, x::Rational)
 end
 
 function show(io::IO, z::Complex)
-    space = compact_style(io) == 0 ? " " : ""
+    space = is_compact(io) ? "" : " "
     show(io, z.re)
     negative = signbit(z.im) && !isnan(z.im)
     print(io, space, negative ? "-" : "+", space)
@@ -73,6 +73,6 @@ show(io::IO, z::Complex{Bool}) = z == im ? print(io, "im") : print(io, "Complex(
 show(io::IO, ::Irrational{name}) where {name} = print(io, name)
 function show(io::IO, ::MIME{Symbol("text/plain")}, x::Irrational)
     show(io, x)
-    compact_style(io) == 0 && print(io, " = ", first(string(float(x)), 15), "...")
+    is_compact(io) || print(io, " = ", first(string(float(x)), 15), "...")
     return nothing
 end

@@ -56,7 +56,7 @@ checked_rem(x::Integer, y::Integer) = rem(x, y)
 checked_fld(x::Integer, y::Integer) = fld(x, y)
 checked_mod(x::Integer, y::Integer) = mod(x, y)
 checked_cld(x::Integer, y::Integer) = cld(x, y)
-checked_length(collection) = length(collection)
+function checked_length end
 
 module Checked
 import Base: checked_neg, checked_abs, checked_add, checked_sub, checked_mul, checked_div, checked_rem, checked_fld,

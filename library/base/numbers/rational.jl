@@ -59,7 +59,6 @@ typemin(::Type{Rational{T}}) where {T} = T <: Signed ? unsafe_rational(T, -1, 0)
 //(top::Integer, bottom::Integer) = Rational(top, bottom)
 //(x::Rational, y::Union{Integer,Rational}) = x / y
 //(x::Integer, y::Rational) = x / y
-//(values::AbstractArray, y::Number) = values .// y
 
 "The numerator of a rational or an integer."
 numerator(x::Rational) = x.num

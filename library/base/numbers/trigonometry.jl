@@ -91,6 +91,7 @@ tanpi(x::Number) = sinpi(x) / cospi(x)
 
 "`sinc(x)` is `sinpi(x) / (π * x)`, and 1 at zero."
 sinc(x::Number) = iszero(x) ? one(float(x)) : isinf(real(x)) ? zero(float(x)) : sinpi(x) / (π * x)
+sinc(n::Integer) = iszero(n) ? one(n) : zero(n)
 
 "The derivative of `sinc`."
 function cosc(x::Number)

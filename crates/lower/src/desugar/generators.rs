@@ -1,0 +1,78 @@
+//! Generators and comprehensions, which are closures passed to the library's iterators.
+
+use super::Desugarer;
+use crate::build::*;
+use crate::context::Lowered;
+use crate::head::Head;
+use crate::tree::{Node, is_placeholder};
+
+/// Whether there is a `return` that is not inside a function of its own.
+fn has_return(node: &Node) -> bool {
+    let is_function = node.is(Head::Arrow) || super::methods::is_definition(node);
+    node.is(Head::Return) || (!is_function && node.children.iter().any(has_return))
+}
+
+/// A function from an element, destructured as `pattern`, to `body`.
+fn element_function(this: &mut Desugarer, pattern: &Node, body: Node) -> Node {
+    match pattern.name() {
+        Some(name) if body.name() == Some(name) && !is_placeholder(name.symbol) => base("identity"),
+        Some(_) => form(Head::Arrow, [pattern.clone(), body]),
+        None => {
+            let element = Node::from(this.private_name("#element#"));
+            let binding = form(Head::Local, [form(Head::Assign, [pattern.clone(), element.clone()])]);
+            form(Head::Arrow, [element, form(Head::Block, [binding, body])])
+        }
+    }
+}
+
+impl Desugarer<'_> {
+    pub(super) fn comprehension(&mut self, head: Head, mut children: Vec<Node>) -> Lowered<Node> {
+        let start = usize::from(head == Head::TypedComprehension);
+        if children.len() > start + 1 {
+            let parts = children.split_off(start);
+            children.push(form(Head::Generator, parts));
+        }
+        self.call_with(base("collect"), children)
+    }
+
+    pub(super) fn generator(&mut self, mut node: Node) -> Lowered<Node> {
+        if let Some([inner]) = node.take_parts(Head::Flatten) {
+            return Ok(call(base_member("Iterators", "Flatten"), [self.lower(inner)?]));
+        }
+        if node.children.len() < 2 {
+            return self.malformed(Head::Generator);
+        }
+        let body = node.children.remove(0);
+        if !body.is(Head::Generator) && !body.is(Head::Flatten) && has_return(&body) {
+            return self.fail("\"return\" not allowed inside comprehension or generator");
+        }
+        let (pattern, source) = self.generator_source(node.children)?;
+        let function = element_function(self, &pattern, body);
+        self.call_with(base("Generator"), vec![function, source])
+    }
+
+    /// The pattern that each element is bound to, and the iterator of the elements.
+    fn generator_source(&mut self, mut specifications: Vec<Node>) -> Lowered<(Node, Node)> {
+        if let [filter] = specifications.as_mut_slice()
+            && filter.is(Head::Filter)
+            && filter.children.len() >= 2
+        {
+            let condition = filter.children.remove(0);
+            let (pattern, source) = self.generator_source(filter.take().children)?;
+            let test = element_function(self, &pattern, condition);
+            return Ok((pattern, call_form(base_member("Iterators", "Filter"), [test, source])));
+        }
+        let (mut patterns, mut sources) = (Vec::new(), Vec::new());
+        for mut specification in specifications {
+            let Some([pattern, source]) = specification.take_parts(Head::Assign) else {
+                return self.fail("invalid iteration specification");
+            };
+            patterns.push(pattern);
+            sources.push(source);
+        }
+        if patterns.len() == 1 {
+            return Ok((patterns.remove(0), sources.remove(0)));
+        }
+        Ok((form(Head::Tuple, patterns), call_form(base_member("Iterators", "product"), sources)))
+    }
+}

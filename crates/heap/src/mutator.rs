@@ -48,6 +48,8 @@ pub struct Totals {
 pub struct Mutator {
     /// Running code stops at a safepoint when its frame lies below this. It is raised to ask for a stop.
     pub poll_limit: AtomicUsize,
+    /// The world age that running code sees. It lies here so that compiled code needs one pointer for all it reads.
+    pub world: Cell<u64>,
     pub runs: [Run; SIZE_CLASSES.len()],
     /// Below this, the stack has overflowed.
     stack_limit: Cell<usize>,
@@ -61,6 +63,7 @@ thread_local! {
     static MUTATOR: Mutator = const {
         Mutator {
             poll_limit: AtomicUsize::new(0),
+            world: Cell::new(0),
             runs: [const { Run { cursor: Cell::new(0), limit: Cell::new(0) } }; SIZE_CLASSES.len()],
             stack_limit: Cell::new(0),
             stack_base: Cell::new(0),

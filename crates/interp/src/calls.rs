@@ -1,0 +1,222 @@
+//! Calls on boxed values, from the interpreter, from builtins and from compiled code alike.
+
+use std::cell::{Cell, RefCell};
+
+use limpid_builtins::{Builtin, Engine};
+use limpid_heap::{Mutator, Roots, TypeIndex, Value, mutator};
+use limpid_lower::code::Code;
+use limpid_object::dispatch::Match;
+use limpid_object::relations::isa;
+use limpid_object::*;
+use smallvec::SmallVec;
+
+use crate::specialization::Route;
+use crate::{Body, Forward, Source, Specialization, THRESHOLD, TIERS, run};
+
+/// A site that has reached more specialisations than this records no more.
+const MOST_TARGETS_SEEN: usize = 24;
+/// What entering a frame costs, in statements.
+const CALL_HEAT: u32 = 8;
+
+/// The inline cache of one call, which is also its profile.
+#[derive(Default)]
+pub struct Site {
+    last: Cell<Option<&'static Specialization>>,
+    history: Cell<Option<&'static RefCell<Vec<&'static Specialization>>>>,
+}
+
+impl Site {
+    /// The types that this call has been made with.
+    pub fn seen(&self) -> Vec<&'static [TypeIndex]> {
+        match self.history.get() {
+            Some(history) => history.borrow().iter().map(|target| &target.keys[..]).collect(),
+            None => self.last.get().iter().map(|target| &target.keys[..]).collect(),
+        }
+    }
+
+    #[inline(never)]
+    fn miss(&self, arguments: &[Value], is_inbounds: bool, world: World) -> Outcome<&'static Specialization> {
+        let is_target = |each: &&Specialization| each.takes(arguments) && each.is_known_in(world);
+        if let Some(target) = self.history.get().and_then(|history| history.borrow().iter().copied().find(is_target)) {
+            self.last.set(Some(target));
+            return Ok(target);
+        }
+        let target = Specialization::find(arguments, is_inbounds)?;
+        if let Some(previous) = self
+            .last
+            .replace(Some(target))
+            .filter(|previous| previous.keys != target.keys || self.history.get().is_some())
+        {
+            let history = self.history.get().unwrap_or_else(|| Box::leak(Box::new(RefCell::new(vec![previous]))));
+            self.history.set(Some(history));
+            let mut history = history.borrow_mut();
+            history.retain(|each| each.keys != target.keys);
+            if history.len() < MOST_TARGETS_SEEN {
+                history.push(target);
+            }
+        }
+        Ok(target)
+    }
+}
+
+/// Calls `arguments[0]` through a cache. The arguments must be where the collector sees them.
+#[inline(always)]
+pub fn call_at(thread: &Mutator, site: &Site, arguments: &[Value], is_inbounds: bool) -> Outcome<Value> {
+    let world = thread.world.get();
+    match site.last.get() {
+        Some(target) if target.takes(arguments) && target.is_known_in(world) => enter(thread, target, arguments),
+        _ => match Builtin::of(arguments[0]) {
+            Some(builtin) => builtin.run(&arguments[1..]),
+            None => enter(thread, site.miss(arguments, is_inbounds, world)?, arguments),
+        },
+    }
+}
+
+pub fn call(arguments: &[Value]) -> Outcome<Value> {
+    match Builtin::of(arguments[0]) {
+        Some(builtin) => builtin.run(&arguments[1..]),
+        None => enter(mutator(), Specialization::find(arguments, false)?, arguments),
+    }
+}
+
+fn in_latest_world<T>(work: impl FnOnce() -> T) -> T {
+    let outer = mutator().world.replace(latest_world());
+    let result = work();
+    mutator().world.set(outer);
+    result
+}
+
+pub fn call_latest(arguments: &[Value]) -> Outcome<Value> {
+    in_latest_world(|| call(arguments))
+}
+
+#[inline(always)]
+fn enter(thread: &Mutator, target: &'static Specialization, arguments: &[Value]) -> Outcome<Value> {
+    match &target.route {
+        Route::Direct(builtin) => builtin.run(&arguments[1..]),
+        Route::Forward(forward) => run_forward(forward, arguments),
+        Route::Frame => match target.entry.get() {
+            // SAFETY: the entry was compiled for the types of these arguments, and holds in this world.
+            Some(entry) => unsafe { entry(thread, arguments.as_ptr(), arguments.len()) }
+                .defined()
+                .ok_or_else(|| errors::rethrow(None)),
+            None => enter_frame(thread, target, arguments),
+        },
+    }
+}
+
+fn run_forward(forward: &Forward, arguments: &[Value]) -> Outcome<Value> {
+    let value = |source: &Source| match *source {
+        Source::Argument(index) => arguments[index as usize],
+        Source::Constant(value) => value,
+    };
+    match forward {
+        Forward::Return(source) => Ok(value(source)),
+        Forward::Builtin(builtin, sources) => {
+            builtin.run(&sources.iter().map(value).collect::<SmallVec<[Value; 12]>>())
+        }
+    }
+}
+
+#[inline(never)]
+fn enter_frame(thread: &Mutator, target: &'static Specialization, arguments: &[Value]) -> Outcome<Value> {
+    let cost = CALL_HEAT + target.body.code.statements.len().min(32) as u32;
+    if target.warm(cost) {
+        target.heat.set(0);
+        TIERS.get().inspect(|tiers| tiers.compile(target));
+        if target.entry.get().is_some() {
+            return enter(thread, target, arguments);
+        }
+    }
+    run::interpret(thread, target, arguments)
+}
+
+impl Specialization {
+    /// Adds heat, and says whether there is enough to compile.
+    #[inline]
+    pub(crate) fn warm(&self, heat: u32) -> bool {
+        self.heat.set(self.heat.get().saturating_add(heat));
+        self.heat.get() > THRESHOLD.get()
+    }
+}
+
+/// What running code does when its frame, at this address, lies below the thread's limit.
+#[cold]
+pub fn poll(thread: &Mutator, frame: usize) -> Outcome<()> {
+    if frame < thread.stack().1 {
+        return Err(errors::raise("StackOverflowError", &[]));
+    }
+    thread.safepoint();
+    limpid_builtins::run_due_finalizers();
+    Ok(())
+}
+
+/// Assigns a global as `name = value` does: it makes the variable if need be, and converts the value.
+pub fn set_global(module: Module, name: Symbol, value: Value) -> Outcome<()> {
+    let (binding, declared) = module.assignable(name, true)?;
+    if isa(value, declared) {
+        binding.assign(value);
+        return Ok(());
+    }
+    let convert = Module::base().get(Symbol::new("convert"), mutator().world.get())?;
+    module.set(name, call(&[convert, declared, value])?)
+}
+
+struct Interpreter;
+
+thread_local! {
+    /// The threshold outside each measurement that is under way.
+    static MEASUREMENTS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+}
+
+impl limpid_lower::Host for Interpreter {
+    fn call_latest(&self, arguments: &[Value]) -> Outcome<Value> {
+        call_latest(arguments)
+    }
+
+    fn run_toplevel(&self, _: Module, code: Code) -> Outcome<Value> {
+        let constants = Roots::from(code.constants.clone());
+        let body = Box::into_raw(Box::new(Body::new(code, None)));
+        // SAFETY: both boxes are freed only after the run, and only if no compiled code has kept a reference to them.
+        unsafe {
+            let thunk = Box::into_raw(Box::new(Specialization::new(&[], &*body, &[], latest_world())));
+            let result = in_latest_world(|| run::interpret(mutator(), &*thunk, &[]));
+            if !(*thunk).has_compiled_loop.get() {
+                drop((Box::from_raw(thunk), Box::from_raw(body)));
+            }
+            drop(constants);
+            result
+        }
+    }
+}
+
+impl Engine for Interpreter {
+    fn call(&self, arguments: &[Value]) -> Outcome<Value> {
+        call(arguments)
+    }
+
+    fn invoke(&self, method: Match, arguments: &[Value]) -> Outcome<Value> {
+        enter(mutator(), Specialization::invoked(method)?, arguments)
+    }
+
+    fn return_type(&self, signature: Value, world: World) -> Value {
+        TIERS.get().map_or_else(any, |tiers| tiers.return_type(signature, world))
+    }
+
+    fn set_measuring(&self, on: bool) {
+        MEASUREMENTS.with_borrow_mut(|outer| {
+            if on {
+                outer.push(THRESHOLD.get());
+                THRESHOLD.set(if THRESHOLD.get() == u32::MAX { u32::MAX } else { 0 });
+            } else if let Some(threshold) = outer.pop() {
+                THRESHOLD.set(threshold);
+            }
+        });
+    }
+}
+
+/// Lets builtins and lowering run code.
+pub fn start_engine() {
+    limpid_builtins::set_engine(&Interpreter);
+    mutator().world.set(latest_world());
+}

@@ -105,6 +105,8 @@ end
 first(s::AbstractString, n::Integer) = s[1:min(lastindex(s), nextind(s, 0, min(n, ncodeunits(s))))]
 last(s::AbstractString, n::Integer) = s[max(1, prevind(s, ncodeunits(s) + 1, min(n, ncodeunits(s)))):lastindex(s)]
 
+rest(s::AbstractString, state::Int=1) = view_from(s, state)
+
 function cmp(a::AbstractString, b::AbstractString)
     left, right = iterate(a), iterate(b)
     while left !== nothing && right !== nothing

@@ -109,7 +109,7 @@ hex2bytes(digits) = hex2bytes!(Vector{UInt8}(undef, length(digits) ÷ 2), digits
 "As `hex2bytes`, into a vector of the right length."
 function hex2bytes!(bytes::AbstractVector{UInt8}, digits)
     isodd(length(digits)) && throw(ArgumentError("length of iterable must be even"))
-    2length(bytes) == length(digits) || throw(ArgumentError("length of output array must be half of the length of input iterable"))
+    2length(bytes) == length(digits) || throw(ArgumentError("the output must hold one byte for each two digits"))
     for (k, digit) in enumerate(digits)
         value = hex_digit_value(Char(digit))
         value < 16 || throw(ArgumentError("byte is not an ASCII hexadecimal digit"))

@@ -111,7 +111,7 @@ function clear_destination(source::AbstractString, destination::AbstractString, 
     force || throw(ArgumentError("'$destination' exists. `force=true` is required to remove '$destination' before $action."))
     ispath(lstat(source)) || return
     if samefile(source, destination) || is_inside(source, destination)
-        throw(ArgumentError("'src' and 'dst' refer to the same file/dir. This is not supported."))
+        throw(ArgumentError("removing '$destination' would remove the source, '$source'"))
     end
     rm(destination; recursive=true)
 end

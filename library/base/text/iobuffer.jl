@@ -141,8 +141,8 @@ end
 function truncate(io::IOBuffer, n::Integer)
     io.writable || throw(ArgumentError("truncate failed, IOBuffer is not writeable"))
     check_seekable(io, "truncate")
-    n < 0 && throw(ArgumentError("truncate failed, n bytes must be ≥ 0, got $n"))
-    n > io.maxsize && throw(ArgumentError("truncate failed, $n bytes is exceeds IOBuffer maxsize $(io.maxsize)"))
+    n < 0 && throw(ArgumentError("truncate failed, the size $n is negative"))
+    n > io.maxsize && throw(ArgumentError("truncate failed, $n bytes is more than the buffer's maxsize of $(io.maxsize)"))
     cursor = io.ptr
     n > io.size && write(seekend(io), zeros(UInt8, n - io.size))
     io.size, io.ptr = n, min(cursor, n + 1)

@@ -140,13 +140,15 @@ function named_group(regex::Regex, name::Union{String,Symbol}, after::Int=0)
     return 0
 end
 
+const Capture = Union{Nothing,StringView}
+
 "What a pattern has matched."
 abstract type AbstractMatch end
 
 "A match of a `Regex`. Its groups are read by number or name, and are `nothing` if they took no part."
 struct RegexMatch{S<:AbstractString} <: AbstractMatch
-    match::SubString{S}
-    captures::Vector{Union{Nothing,SubString{S}}}
+    match::StringView
+    captures::Vector{Capture}
     offset::Int
     offsets::Vector{Int}
     regex::Regex
@@ -157,7 +159,7 @@ function match(regex::Regex, s::ByteString, i::Integer=1, options::UInt32=REGEX_
     count = search_regex(regex, s, Int(i), options)
     count == 0 && return nothing
     groups = group_count(regex)
-    captures = Vector{Union{Nothing,StringView}}(undef, groups)
+    captures = Vector{Capture}(undef, groups)
     starts = Vector{Int}(undef, groups)
     offsets = last_match_offsets()
     for group in 1:groups
@@ -186,7 +188,7 @@ haskey(m::RegexMatch, name::Union{AbstractString,Symbol}) = named_group(m.regex,
 keys(m::RegexMatch) = map(group -> group_key(m.regex, group), 1:length(m))
 length(m::RegexMatch) = length(m.captures)
 iterate(m::RegexMatch, i::Int=1) = iterate(m.captures, i)
-eltype(::Type{RegexMatch{S}}) where {S} = Union{Nothing,SubString{S}}
+eltype(::Type{<:RegexMatch}) = Capture
 ==(a::RegexMatch, b::RegexMatch) = a.match == b.match && a.captures == b.captures && a.offset == b.offset &&
     a.offsets == b.offsets && a.regex == b.regex
 hash(m::RegexMatch, h::UInt) = hash((m.match, m.offsets, m.regex), h)

@@ -79,7 +79,7 @@ function showerror(io::IO, e::MethodError)
 end
 
 function missing_method_reason(e::MethodError, @nospecialize(f), fits::Bool, has_keywords::Bool)
-    fits && has_keywords && return "This method does not support all of the given keyword arguments (and may not support any)."
+    fits && has_keywords && return "A method fits these arguments, but does not take all of these keywords."
     if fits && e.world < Core.latest_world()
         return "The applicable method may be too new: running in world age $(e.world), while current world is $(Core.latest_world())."
     end

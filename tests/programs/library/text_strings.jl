@@ -15,7 +15,7 @@ for s in (text, SubString("∑$(text)∑", 4, 3 + lastindex(text)), Wide(collect
     println((findfirst("aé", s), findlast("aé", s), findlast(',', s), findall(",", s), findprev(isletter, s, 3), count("é", s)))
     println((startswith(s, " aé"), endswith(s, "é \r\n"), occursin("b,,", s), s == text, hash(s) == hash(text), cmp(s, " aéa")))
     println(map(String, split(s, ',')), map(String, rsplit(s, ","; limit=2)), map(String, split(s)), length(split(s, "")))
-    println((strip(s), chomp(s), chop(s; head=2, tail=4), chopprefix(s, " a"), chopsuffix(s, "\n"), reverse(s), uppercase(s)))
+    println((strip(s), chomp(s), chop(s; head=2, tail=4), chopprefix(s, " a"), chopsuffix(s, "\n"), reverse(String(s)), uppercase(s)))
     println(repr(replace(s, "aé" => "x", ',' => ';', isspace => "")), repr(replace(s, "" => "."; count=3)))
 end
 for f in (() -> "é"[2], () -> "aéb"[3], () -> "abc"[4], () -> "abc"[2:7], () -> nextind("a", 3), () -> first("a", -1))

@@ -89,3 +89,17 @@ end
 for f in (:split, :rsplit, :eachsplit, :eachrsplit)
     @eval $f(s::AbstractString; limit::Integer=0, keepempty::Bool=false) = $f(s, isspace; limit, keepempty)
 end
+
+function split_rest(s::AbstractString, n::Int, state::Int=1)
+    remaining = rest(s, state)
+    length(remaining) >= n || throw(ArgumentError("The iterator only contains $(length(remaining)) elements, but at least $n were requested."))
+    cut = prevind(remaining, ncodeunits(remaining) + 1, n)
+    return span_view(remaining, 1, cut), view_from(remaining, cut)
+end
+
+eltype(::Type{Iterators.PartitionIterator{S}}) where {S<:AbstractString} = view_type(S)
+function iterate(parts::Iterators.PartitionIterator{<:AbstractString}, start::Int=1)
+    start > ncodeunits(parts.c) && return nothing
+    stop = min(nextind(parts.c, start, parts.n), ncodeunits(parts.c) + 1)
+    return span_view(parts.c, start, stop), stop
+end

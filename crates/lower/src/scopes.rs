@@ -248,12 +248,9 @@ impl Resolver<'_> {
     }
 
     fn declare_type(&mut self, name: Name, mut annotation: Node, origin: Origin) -> Lowered<()> {
-        let Some(Binding { meaning: Meaning::Local(variable), depth }) = self.bindings.get(&name).copied() else {
+        let Some(Binding { meaning: Meaning::Local(variable), .. }) = self.bindings.get(&name).copied() else {
             return Ok(());
         };
-        if depth != self.depth {
-            return fault(origin, format!("type of \"{}\" declared in inner scope", name.symbol));
-        }
         self.node(&mut annotation)?;
         match self.unit[variable].declared_type.replace(annotation) {
             Some(_) => fault(origin, format!("multiple type declarations for \"{}\"", name.symbol)),

@@ -199,7 +199,7 @@ impl Desugarer<'_> {
         }
         let mut statements = Vec::new();
         let own_type = self.lower_shared(own_type, &mut statements)?;
-        let values = if arguments.iter().any(is_splat) {
+        let values = if arguments.len() > is_typed.len() || arguments.iter().any(is_splat) {
             let all = self.tuple(arguments)?;
             let all = self.unit.hold(all, &mut statements);
             let is_whole = is_identical(call_builtin("nfields", [all.clone()]), integer(is_typed.len()));
@@ -207,8 +207,6 @@ impl Desugarer<'_> {
             let error = call(core("ErrorException"), [constant(literal_string(message.as_bytes()))]);
             statements.push(branch(is_whole, nothing(), call_builtin("throw", [error])));
             (1..=is_typed.len()).map(|index| field(all.clone(), index)).collect()
-        } else if arguments.len() > is_typed.len() {
-            return self.fail(format!("new: too many arguments (expected {})", is_typed.len()));
         } else {
             self.lower_all(arguments)?
         };

@@ -105,7 +105,7 @@ for f in (:float, :complex)
     @eval function $f(A::AbstractArray{T}) where {T}
         T <: $(f === :float ? AbstractFloat : Complex) && return A
         isconcretetype(nonmissingtype(T)) ||
-            error($(String(f)) * " not defined on abstractly-typed arrays; please convert to a more specific type")
+            error($(QuoteNode(f)), " not defined on abstractly-typed arrays; please convert to a more specific type")
         return convert(AbstractArray{$f(T)}, A)
     end
 end

@@ -5,7 +5,7 @@ const NumberRange = Union{AbstractUnitRange{<:Number},StepRange{<:Number},StepRa
 
 broadcasted(::VectorStyle, ::typeof(+), r::NumberRange) = r
 broadcasted(::VectorStyle, ::typeof(-), r::NumberRange) = -r
-broadcasted(::VectorStyle, ::typeof(big), r::NumberRange) = big(r)
+broadcasted(::VectorStyle, ::typeof(Base.big), r::NumberRange) = Base.big(r)
 
 broadcasted(::VectorStyle, ::typeof(+), r::NumberRange, x::Number) = shifted_range(r, x)
 broadcasted(::VectorStyle, ::typeof(+), x::Number, r::NumberRange) = shifted_range(r, x)

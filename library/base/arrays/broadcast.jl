@@ -21,5 +21,5 @@ include("broadcast/dot_macro.jl")
 
 end
 
-using .Broadcast: broadcast, broadcast!, @__dot__, BroadcastStyle, BroadcastFunction, broadcastable, broadcasted,
-                  broadcasted_kwsyntax, broadcast_preserving_zero_d, materialize, materialize!, dotview
+import .Broadcast: broadcast, broadcast!, @__dot__, BroadcastStyle, BroadcastFunction, broadcastable, broadcasted,
+                   broadcasted_kwsyntax, broadcast_preserving_zero_d, materialize, materialize!, dotview

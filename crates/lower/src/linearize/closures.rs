@@ -138,7 +138,8 @@ impl<'a> Emitter<'a> {
 
     fn define_global(&mut self, id: DefinitionId, subject: &'a Node) -> Lowered<Operand> {
         let function = match subject.kind {
-            Kind::Global(module, name) => {
+            // A qualified name extends whatever it means there, however that module came by it.
+            Kind::Global(module, name) if module == self.unit.module || module.constant(name).is_none() => {
                 let arguments = [self.constant(module.value()), self.constant(name.value())];
                 self.call_builtin("define_function", arguments)
             }

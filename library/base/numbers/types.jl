@@ -12,6 +12,9 @@ const SmallUnsigned = Union{UInt8,UInt16,UInt32}
 const BitSigned_types = (Int8, Int16, Int32, Int64, Int128)
 const BitUnsigned_types = (UInt8, UInt16, UInt32, UInt64, UInt128)
 const BitInteger_types = (BitSigned_types..., BitUnsigned_types...)
+const BitSigned64_types = (Int8, Int16, Int32, Int64)
+const BitUnsigned64_types = (UInt8, UInt16, UInt32, UInt64)
+const BitInteger64_types = (BitSigned64_types..., BitUnsigned64_types...)
 const IEEEFloat = Union{Float16,Float32,Float64}
 const HardwareFloat = Union{Float32,Float64}
 

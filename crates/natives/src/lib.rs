@@ -17,6 +17,7 @@ macro_rules! natives {
 mod big_integers;
 mod decimal;
 mod digests;
+mod elementary;
 mod files;
 mod float_text;
 mod matrices;
@@ -32,6 +33,7 @@ type Lookup = fn(&str) -> Option<*const ()>;
 const TOPICS: &[Lookup] = &[
     big_integers::lookup,
     digests::lookup,
+    elementary::lookup,
     files::lookup,
     float_text::lookup,
     printf::lookup,

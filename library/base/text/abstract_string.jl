@@ -102,6 +102,7 @@ function length(s::AbstractString, from::Integer, to::Integer)
     return count(i -> isvalid(s, i), from:to)
 end
 
+first(s::AbstractString) = s[1]
 first(s::AbstractString, n::Integer) = s[1:min(lastindex(s), nextind(s, 0, min(n, ncodeunits(s))))]
 last(s::AbstractString, n::Integer) = s[max(1, prevind(s, ncodeunits(s) + 1, min(n, ncodeunits(s)))):lastindex(s)]
 
@@ -134,6 +135,21 @@ first(::EachStringIndex) = 1
 last(indices::EachStringIndex) = lastindex(indices.s)
 eltype(::Type{<:EachStringIndex}) = Int
 iterate(indices::EachStringIndex, i::Int=1) = i > ncodeunits(indices.s) ? nothing : (i, nextind(indices.s, i))
+
+struct StringPairs{S<:AbstractString}
+    s::S
+end
+
+pairs(s::AbstractString) = StringPairs(s)
+length(entries::StringPairs) = length(entries.s)
+keys(entries::StringPairs) = keys(entries.s)
+values(entries::StringPairs) = entries.s
+eltype(::Type{<:StringPairs}) = Pair{<:Any,Char}
+Iterators.reverse(entries::StringPairs) = (i => entries.s[i] for i in Iterators.reverse(keys(entries)))
+function iterate(entries::StringPairs, i::Int=1)
+    step = iterate(entries.s, i)
+    return step === nothing ? nothing : (i => step[1], step[2])
+end
 
 function iterate(reversed::Iterators.Reverse{<:EachStringIndex}, i::Int=lastindex(reversed.itr.s))
     return i < 1 ? nothing : (i, prevind(reversed.itr.s, i))

@@ -193,7 +193,7 @@ eltype(::Type{<:RegexMatch}) = Capture
     a.offsets == b.offsets && a.regex == b.regex
 hash(m::RegexMatch, h::UInt) = hash((m.match, m.offsets, m.regex), h)
 NamedTuple(m::RegexMatch) = NamedTuple{Tuple(map(Symbol, keys(m)))}(Tuple(m.captures))
-Dict(m::RegexMatch) = Dict(zip(keys(m), m.captures))
+Dict(m::RegexMatch) = Dict(key => capture for (key, capture) in zip(keys(m), m.captures))
 
 function show(io::IO, m::RegexMatch)
     print(io, "RegexMatch(")

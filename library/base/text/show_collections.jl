@@ -28,9 +28,7 @@ function open_elements(io::IO, @nospecialize(x))
 end
 
 function show_element(io::IO, a::AbstractArray, index::Int...)
-    isassigned(a, index...) || return print(io, "#undef")
-    x = a[index...]
-    show_circular(io, x) || show(io, x)
+    isassigned(a, index...) ? show(io, a[index...]) : print(io, "#undef")
 end
 
 # Calls `show_one` on each index. If there are more than `2kept`, `gap` stands for those in the middle.
@@ -50,21 +48,22 @@ function show_vector(io::IO, x, opening='[', closing=']')
     inner = open_elements(io, x)
     elements = x isa AbstractVector ? x : collect(x)
     print(io, opening)
-    show_abridged(i -> show_element(inner, elements, i), io, axes(elements, 1), ", ", "  …  ", 10)
+    show_circular(io, x) || show_abridged(i -> show_element(inner, elements, i), io, axes(elements, 1), ", ", "  …  ", 10)
     print(io, closing)
 end
 
 show(io::IO, v::AbstractVector) = show_vector(io, v)
 
 function show(io::IO, a::AbstractArray{T,0}) where {T}
-    isassigned(a) ? show_call(io, "fill", a[]) : print(io, "Array{", T, ", 0}(", undef, ')')
+    isassigned(a) || return print(io, "Array{", T, ", 0}(", undef, ')')
+    show_circular(io, a) || show_call(within(io, a, Any), "fill", a[])
 end
 
 function show(io::IO, a::AbstractArray)
     isempty(a) && return print(io, Array{eltype(a),ndims(a)}, "(undef, ", join(size(a), ", "), ')')
     inner = open_elements(io, a)
     print(io, '[')
-    show_block(inner, a, ndims(a), ())
+    show_circular(io, a) || show_block(inner, a, ndims(a), ())
     print(io, size(a, ndims(a)) == 1 ? ';'^ndims(a) : "", ']')
 end
 

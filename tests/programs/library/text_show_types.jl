@@ -14,7 +14,7 @@ using .Inner
 for T in Any[
     Vector, Array{Int}, Array{T,3} where T, Vector{<:Real}, Vector{>:Int}, Vector{T} where Int<:T<:Real, Matrix{Vector{Int}},
     Dict{K,Int} where K, Dict{Int,<:Real}, Dict{T,T} where T, Tuple{T,S} where {T<:Real,S<:T}, Tuple, Tuple{}, NTuple{3,Int},
-    NTuple{4,Int}, Tuple{Char,Int,Int,Int,Int}, Tuple{Vararg{Int}}, NTuple{N,Int} where N, Union{}, Union{Int,Nothing},
+    NTuple{4,Int}, Tuple{Char,Int,Int,Int,Int}, Tuple{Vararg{Int}}, NTuple{N,Char} where N, Union{}, Union{Int,Nothing},
     Union{Vector{Int},Matrix{Int},Int}, AbstractVecOrMat{Int}, Type{<:Real}, Vector{Vector{T}} where T, Vector.body,
     typeof((a=1, b="")), NamedTuple{(:a,)}, ComplexF64, BitVector, Val{(1, :a)}, typeof(sin), typeof(Inner.helper),
     Grid{Int,1}, Grid{Int,2}, Pet, Open, Inner.Hidden{Open}, Base.OneTo{Int}, typeof(==(1)), TypeVar(:S, Real), Vararg{Int,2},

@@ -104,6 +104,11 @@ thread_local! {
     static INCLUDING: RefCell<Vec<PathBuf>> = const { RefCell::new(Vec::new()) };
 }
 
+/// Exchanges the running task's files for another's.
+pub fn swap_included_files(other: &mut Vec<PathBuf>) {
+    INCLUDING.with_borrow_mut(|paths| std::mem::swap(paths, other));
+}
+
 /// Set where the library is loaded from its source.
 pub static LIBRARY_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 

@@ -7,8 +7,10 @@ mod fact;
 mod intrinsics;
 mod reflection;
 mod rules;
+mod stack_pool;
 mod system;
 mod table;
+mod tasks;
 mod values;
 
 use std::sync::OnceLock;

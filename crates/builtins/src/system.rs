@@ -34,6 +34,7 @@ pub fn collect(arguments: &[Value]) -> Outcome<Value> {
     } else {
         Collection::Young
     });
+    crate::tasks::free_abandoned_stacks();
     run_due_finalizers();
     Ok(Value::NOTHING)
 }

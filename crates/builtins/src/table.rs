@@ -9,7 +9,9 @@ use crate::definitions::{global_name, list, module, name};
 use crate::reflection::{datatype, is_binding_that, is_datatype_that, vector};
 use crate::rules::{anything, boolean, first, integer, never, nothing, same_type};
 use crate::values::expect_type;
-use crate::{Effect, Entry, Fact, arrays, calls, definitions, engine, expect, reflection, rules, system, values};
+use crate::{
+    Effect, Entry, Fact, arrays, calls, definitions, engine, expect, reflection, rules, system, tasks, values,
+};
 
 const MANY: usize = usize::MAX;
 
@@ -196,6 +198,8 @@ builtins! {
     DoNotDelete "donotdelete" [0, MANY] Writes, nothing, |_| Ok(Value::NOTHING);
     ObjectAddress "object_address" [1, 1] Reads, |_| rules::pointer_to(Known::Nothing.value()), |a| arrays::pointer(Known::Nothing.value(), system::mutable_object("given an address", a[0])?.data());
     ObjectAt "object_at" [1, 1] Reads, anything, system::object_at;
+    PrepareTask "prepare_task" [3, 3] Writes, nothing, tasks::prepare;
+    SwitchTask "switch_task" [1, 1] Writes, nothing, tasks::switch;
     Exit "exit" [1, 1] Writes, never, |a| system::exit(expect::<i64>("exit", Known::Int64, a[0])? as i32);
     ---
     AddInt "add_int" [2] Pure, same_type, Integer(Op::Binary(B::Add));

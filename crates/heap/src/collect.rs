@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crate::object::{OLD, WATCH_MORTAL, WATCH_YOUNG};
 use crate::space::Space;
-use crate::{Form, HEADER_BYTES, Object, Value, image, mutator, roots};
+use crate::{Form, HEADER_BYTES, Object, TypeIndex, Value, image, mutator, roots, stacks};
 
 const SMALLEST_YOUNG_BYTES: usize = 2 << 20;
 const LARGEST_YOUNG_BYTES: usize = 32 << 20;
@@ -40,6 +40,9 @@ struct Heap {
     pinned: HashSet<Object>,
     newly_pinned: Vec<Object>,
     weak: Vec<Object>,
+    /// What each paused stack refers to, until its owner is marked. All owners have one type.
+    owned_stacks: foldhash::HashMap<Object, Vec<Object>>,
+    stack_owner_type: Option<TypeIndex>,
     /// Objects with their finalizers, those that have survived a collection first.
     finalizers: Vec<(Object, Value)>,
     old_finalizers: usize,
@@ -61,6 +64,8 @@ static HEAP: LazyLock<Mutex<Heap>> = LazyLock::new(|| {
         pinned: HashSet::new(),
         newly_pinned: Vec::new(),
         weak: Vec::new(),
+        owned_stacks: Default::default(),
+        stack_owner_type: None,
         finalizers: Vec::new(),
         old_finalizers: 0,
         due_finalizers: Vec::new(),
@@ -188,11 +193,11 @@ pub fn collect(kind: Collection) {
         registers
     };
     // Which cells are in use is known only while the old marks stand.
-    let stack = (&raw const registers as usize..mutator.stack_base.get()).step_by(8);
-    let on_stack: Vec<Object> = stack
-        // SAFETY: the stack is mapped from this frame to its base.
-        .filter_map(|slot| heap.space.object_around(unsafe { (slot as *const usize).read_volatile() }, mutator))
-        .collect();
+    // SAFETY: the stack is mapped from this frame to its base.
+    let mut on_stack: Vec<Object> =
+        unsafe { stacks::objects_on(&raw const registers as usize..mutator.stack_base.get(), &heap.space) }.collect();
+    heap.owned_stacks = stacks::scan_paused(kind, &heap.space, &mut on_stack);
+    heap.stack_owner_type = heap.owned_stacks.keys().next().map(|owner| owner.type_index());
     mutator.give_up_runs();
 
     let young_bytes = heap.space.young_bytes;
@@ -201,6 +206,7 @@ pub fn collect(kind: Collection) {
     heap.drain();
     heap.clear_weak_references();
     heap.queue_finalizers();
+    stacks::abandon(std::mem::take(&mut heap.owned_stacks).into_keys());
     heap.space.sweep();
     heap.set_budgets(kind, young_bytes, old_before);
     if !heap.due_finalizers.is_empty() {
@@ -266,6 +272,9 @@ impl Heap {
         while let Some(object) = self.gray.pop() {
             self.statistics.old_bytes += HEADER_BYTES + object.size();
             self.scan(object);
+            if Some(object.type_index()) == self.stack_owner_type {
+                self.owned_stacks.remove(&object).into_iter().flatten().for_each(|held| self.mark(held.value()));
+            }
         }
     }
 

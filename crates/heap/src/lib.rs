@@ -11,6 +11,7 @@ mod object;
 mod roots;
 mod shape;
 mod space;
+mod stacks;
 mod value;
 
 pub use collect::{
@@ -21,4 +22,5 @@ pub use mutator::{Mutator, Run, SIZE_CLASSES, Totals, mutator, size_class};
 pub use object::{AGE_SHIFT, ArrayHeader, FLAGS_OFFSET, HEADER_BYTES, Object, OutOfMemory, WATCH_BITS};
 pub use roots::{Roots, pin, root, set_root};
 pub use shape::{Form, SHAPES_ADDRESS, Shape, TypeIndex};
+pub use stacks::{forget_stack, set_paused_stack, take_abandoned_stacks};
 pub use value::{FLOAT_BIAS, FLOAT_ROTATION, FLOAT_TAG, IMMEDIATE_TAG, INT_TAG, TAG_BITS, TAG_MASK, Value};

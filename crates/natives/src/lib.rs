@@ -22,6 +22,7 @@ mod files;
 mod float_text;
 mod matrices;
 mod printf;
+mod processes;
 mod regex;
 pub mod streams;
 mod strings;
@@ -38,6 +39,7 @@ const TOPICS: &[Lookup] = &[
     float_text::lookup,
     printf::lookup,
     matrices::lookup,
+    processes::lookup,
     regex::lookup,
     streams::lookup,
     strings::lookup,

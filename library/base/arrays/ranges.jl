@@ -215,6 +215,7 @@ as_length(steps::Integer, ::Type{T}) where {T<:BitInteger} = steps % length_type
 as_length(steps, ::Type) = Integer(steps)
 
 "The length of a range, with an `OverflowError` if it does not fit its type."
+checked_length(r) = length(r)
 function checked_length(r::OrdinalRange{<:BitInteger})
     n = length(r)
     isempty(r) || n > 0 || throw(OverflowError("the length of $r overflows $(typeof(n))"))

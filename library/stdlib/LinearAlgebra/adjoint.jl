@@ -72,6 +72,8 @@ const NumberRow = Adjoint{<:Number,<:AbstractVector}
 hcat(v::NumberRow, rest::Union{Number,NumberRow}...) = vcat(v', map(adjoint, rest)...)'
 hcat(x::Number, v::NumberRow, rest::Union{Number,NumberRow}...) = vcat(x', v', map(adjoint, rest)...)'
 
+show(io::IO, v::RowVector) = (print(io, flip_of(v), '('); show(io, v.parent); print(io, ')'))
+
 function Base.showarg(io::IO, A::AdjOrTrans, toplevel)
     print(io, flip_of(A), '(')
     Base.showarg(io, A.parent, false)

@@ -30,10 +30,10 @@ struct Number<'a> {
 
 impl Number<'_> {
     /// # Safety
-    /// The pointer must reach as many limbs as the size says, unchanged while the number is in use.
+    /// The pointer must be that of a `Memory`, even an empty one, with as many limbs as the size says.
     unsafe fn new(pointer: *const u64, size: isize) -> Self {
         // SAFETY: the caller vouches for the range.
-        let limbs = if size == 0 { &[] } else { unsafe { slice::from_raw_parts(pointer, size.unsigned_abs()) } };
+        let limbs = unsafe { slice::from_raw_parts(pointer, size.unsigned_abs()) };
         Number { limbs, negative: size < 0 }
     }
 

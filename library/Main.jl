@@ -1,5 +1,10 @@
-# Loads the standard libraries, each a top-level module that `using` finds. A library comes after those it uses.
+# What Main has before a program runs.
 
+eval(ex) = Core.eval(Main, ex)
+include(path::AbstractString) = Base.include(Main, path)
+include(transform::Function, path::AbstractString) = Base.include(transform, Main, path)
+
+# Each standard library is a top-level module that `using` finds. A library comes after those it uses.
 Base.load_standard_library(:Logging)
 Base.load_standard_library(:Test)
 Base.load_standard_library(:Unicode)

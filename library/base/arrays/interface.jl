@@ -89,8 +89,8 @@ valtype(::Type{A}) where {A<:AbstractArray} = eltype(A)
 
 firstindex(A::AbstractArray) = first(linear_axis(A))
 lastindex(A::AbstractArray) = last(linear_axis(A))
-firstindex(A, d::Integer) = first(axes(A, d))
-lastindex(A, d::Integer) = last(axes(A, d))
+firstindex(A, d) = first(axes(A, d))
+lastindex(A, d) = last(axes(A, d))
 lastindex(A::Array, d::Int) = size(A, d)
 nextind(::AbstractArray, i::Integer) = Int(i) + 1
 prevind(::AbstractArray, i::Integer) = Int(i) - 1

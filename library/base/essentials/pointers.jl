@@ -89,3 +89,13 @@ unsafe_convert(::Type{Ptr{T}}, a::Union{Array,Memory}) where {T} = bitcast(Ptr{T
 unsafe_convert(::Type{Ptr{T}}, r::RefValue) where {T} = bitcast(Ptr{T}, Core.object_address(r))
 unsafe_convert(::Type{Ptr{T}}, r::RefArray) where {T} = bitcast(Ptr{T}, pointer(r.x, r.i))
 unsafe_convert(::Type{Ref{T}}, x) where {T} = unsafe_convert(Ptr{T}, x)
+
+function reinterpret(::Type{T}, x) where {T}
+    isbitstype(T) || throw_argument_error("Target type for `reinterpret` must be isbits")
+    isbits(x) || throw_argument_error("Source type for `reinterpret` must be isbits")
+    isprimitivetype(T) && isprimitivetype(typeof(x)) && return bitcast(T, x)
+    Core.sizeof(T) === Core.sizeof(x) ||
+        throw_argument_error("Packed sizes of types ", T, " and ", typeof(x), " do not match")
+    cell = RefValue(x)
+    return GC.@preserve cell unsafe_load(unsafe_convert(Ptr{T}, cell))
+end

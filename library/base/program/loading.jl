@@ -2,10 +2,30 @@
 
 export include_string, evalfile, include_dependency, __precompile__, @__MODULE__, @__FILE__, @__DIR__, @__LINE__
 
+eval(ex) = Core.eval(Base, ex)
+eval(m::Module, ex) = Core.eval(m, ex)
+
 include(m::Module, path::AbstractString) = Core.include(m, String(path))
+
+function include(transform::Function, m::Module, path::AbstractString)
+    file = joinpath(dirname(source_path()), path)
+    return include_string(transform, m, read(file, String), abspath(file))
+end
 
 "Evaluates source text in a module, and gives the value of its last expression."
 include_string(m::Module, text::AbstractString, file::AbstractString="string") = Core.include_string(m, String(text), String(file))
+
+function include_string(transform::Function, m::Module, text::AbstractString, file::AbstractString="string")
+    result, line = nothing, LineNumberNode(1, Symbol(file))
+    for statement in Meta.parseall(text; filename=file).args
+        if statement isa LineNumberNode
+            line = statement
+        else
+            result = Core.eval(m, Expr(:toplevel, line, invokelatest(transform, statement)))
+        end
+    end
+    return result
+end
 
 "Evaluates a file in a new module, which sees `arguments` as `ARGS`."
 function evalfile(path::AbstractString, arguments::Vector=String[])

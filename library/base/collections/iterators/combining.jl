@@ -41,10 +41,20 @@ combined_eltype_trait(::Type{Members}) where {Members} =
 # Gives the elements and the new states, or `nothing` as soon as one ends.
 advance_all(::Tuple{}, ::Tuple{}) = ((), ())
 @inline function advance_all(iterators::Tuple, states::Tuple)
-    next = iterate(iterators[1], states[1]...)
-    next === nothing && return nothing
-    others = advance_all(tail(iterators), tail(states))
-    others === nothing && return nothing
+    done = isdone(iterators[1], states[1]...)
+    if done isa Missing
+        next = iterate(iterators[1], states[1]...)
+        next === nothing && return nothing
+        others = advance_all(tail(iterators), tail(states))
+        others === nothing && return nothing
+    else
+        # An iterator that is consumed as it goes waits for the others, so that it loses no element.
+        done && return nothing
+        others = advance_all(tail(iterators), tail(states))
+        others === nothing && return nothing
+        next = iterate(iterators[1], states[1]...)
+        next === nothing && return nothing
+    end
     return (next[1], others[1]...), ((next[2],), others[2]...)
 end
 
@@ -57,16 +67,12 @@ end
 "Gives tuples of corresponding elements, until the shortest iterator ends."
 zip(iterators...) = Zip(iterators)
 
-# Asking first keeps an iterator that is consumed as it goes from losing an element.
-any_done(::Tuple{}, ::Tuple{}) = false
-@inline any_done(iterators::Tuple, states::Tuple) =
-    isdone(iterators[1], states[1]...) === true || any_done(tail(iterators), tail(states))
+@inline iterate(z::Zip, states=unstarted(z.is)) = advance_all(z.is, states)
 
-@inline iterate(z::Zip, states=unstarted(z.is)) = any_done(z.is, states) ? nothing : advance_all(z.is, states)
-
+# The commonest case, without the recursion.
 @inline function iterate(z::Zip{<:Tuple{Any,Any}}, states=((), ()))
     a, b = z.is
-    isdone(b, states[2]...) === true && return nothing
+    isdone(a, states[1]...) isa Missing || return advance_all(z.is, states)
     left = iterate(a, states[1]...)
     left === nothing && return nothing
     right = iterate(b, states[2]...)
@@ -74,7 +80,7 @@ any_done(::Tuple{}, ::Tuple{}) = false
     return (left[1], right[1]), ((left[2],), (right[2],))
 end
 
-isdone(z::Zip, states=unstarted(z.is)) = any_done(z.is, states) || missing
+isdone(z::Zip, states=unstarted(z.is)) = any(Base.map((it, state) -> isdone(it, state...), z.is, states))
 
 zipped_size(a::IteratorSize, b::IteratorSize) =
     a === b ? a : a isa SizeUnknown || b isa SizeUnknown ? SizeUnknown() : HasLength()

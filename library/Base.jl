@@ -7,7 +7,7 @@ import Core: Tuple, NamedTuple, Number, Real, AbstractFloat, Integer, Signed, Un
     Int32, Int64, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Int, UInt, Float16, Float32, Float64,
     AbstractChar, Char, AbstractString, String, Symbol, Ref, Ptr, AbstractArray, DenseArray, Array, Memory,
     Expr, Pair
-import Core: SimpleVector, TypeName, TypeofVararg, TypeofBottom, Builtin, ParseError, @doc, @__doc__
+import Core: SimpleVector, TypeName, TypeofVararg, TypeofBottom, Builtin, @doc, @__doc__
 
 export Base
 

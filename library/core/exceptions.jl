@@ -94,12 +94,6 @@ struct InitError <: WrappedException
     error::Any
 end
 
-struct ParseError <: Exception
-    msg::String
-    detail::Any
-end
-ParseError(msg::AbstractString) = ParseError(msg, nothing)
-
 "The condition of an `@assert` was false."
 struct AssertionError <: Exception
     msg::AbstractString

@@ -4,16 +4,23 @@ export Meta
 module Meta
 
 using Base: isexpr, isidentifier, isoperator, isunaryoperator, isbinaryoperator, ispostfixoperator
-using Core: ParseError
 
 export quot, isexpr, isidentifier, isoperator, isunaryoperator, isbinaryoperator, ispostfixoperator, show_sexpr,
     replace_sourceloc!, @dump
 public parse
 
-Core.ParseError(message::AbstractString) = Core.new(ParseError, String(message), nothing)
+"Source text is not valid Julia."
+struct ParseError <: Exception
+    msg::String
+    detail::Any
+end
+ParseError(message::AbstractString) = ParseError(message, nothing)
+
+# The runtime finds its exceptions in Core.
+Core.eval(Core, :(const ParseError = $ParseError))
 
 function Base.showerror(io::IO, e::ParseError)
-    startswith(e.msg, "ParseError:") ? print(io, e.msg) : print(io, "ParseError(", repr(e.msg), ')')
+    startswith(e.msg, "# Error") ? print(io, "ParseError:\n", rstrip(e.msg)) : Base.show_call(io, "ParseError", e.msg)
 end
 
 "An expression that gives `ex` when it is evaluated, after interpolation."

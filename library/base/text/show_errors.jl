@@ -27,10 +27,6 @@ function inexact_arguments(e::InexactError)
     return e.args[1] isa Union{DataType,UnionAll} && nameof(e.args[1]) === e.func ? e.args[2:end] : e.args
 end
 
-function showerror(io::IO, e::ParseError)
-    startswith(e.msg, "# Error") ? print(io, "ParseError:\n", rstrip(e.msg)) : show_call(io, "ParseError", e.msg)
-end
-
 function showerror(io::IO, e::DomainError)
     print(io, "DomainError with ")
     print(with_setting(io, :limit, true), e.val)

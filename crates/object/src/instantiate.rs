@@ -63,6 +63,8 @@ pub(crate) fn datatype(name: TypeName, parameters: &[Value]) -> DataType {
         DataType(entry).name() == name
             && known.len() == parameters.len()
             && known.iter().zip(parameters).all(|(&a, &b)| same_parameter(a, b))
+            // Equal types of different kinds dispatch differently.
+            && (name != Known::Type.name() || known[0].type_index() == parameters[0].type_index())
     });
     found.map_or_else(|| intern(name, parameters, TypeIndex::reserve()), DataType)
 }

@@ -54,7 +54,7 @@ shouldlog(::NullLogger, details...) = false
 handle_message(::NullLogger, details...; values...) = nothing
 
 const GLOBAL_LOGGER = Ref{AbstractLogger}(NullLogger())
-const SCOPED_LOGGER = Ref{Union{AbstractLogger,Nothing}}(nothing)
+const SCOPED_LOGGER = Base.ScopedValues.ScopedValue{Union{AbstractLogger,Nothing}}(nothing)
 const LOWEST_LEVEL = Ref(BelowMinLevel)
 
 "The logger used outside any `with_logger`. Given a logger, it installs that and returns the one before."
@@ -70,15 +70,7 @@ end
 current_logger() = something(SCOPED_LOGGER[], GLOBAL_LOGGER[])
 
 "Calls `f`, sending its messages to `logger`."
-function with_logger(f::Function, logger::AbstractLogger)
-    outer = SCOPED_LOGGER[]
-    SCOPED_LOGGER[] = logger
-    try
-        return f()
-    finally
-        SCOPED_LOGGER[] = outer
-    end
-end
+with_logger(f::Function, logger::AbstractLogger) = Base.ScopedValues.with(f, SCOPED_LOGGER => logger)
 
 "Drops all messages of this level or below, whatever the logger."
 disable_logging(level::LogLevel) = LOWEST_LEVEL[] = level + 1

@@ -30,13 +30,17 @@ mutable struct Task
     exception_stack::Union{Vector{Any},Nothing}
     storage::Union{IdDict{Any,Any},Nothing}
     scope::Any
+    # What `rand()` draws from, once that is seeded.
+    generator::Any
     queue::Union{LinkedQueue{Task},Nothing}
     next::Union{Task,Nothing}
     # The tasks to wake when this one ends.
     waiters::Union{LinkedQueue{Task},Nothing}
 
-    global new_task(@nospecialize(code), @nospecialize(scope)) = new(code, :runnable, nothing, false, false, true,
-        Core.current_world(), nothing, nothing, nothing, scope, nothing, nothing, nothing)
+    global function new_task(@nospecialize(code), @nospecialize(scope), @nospecialize(generator))
+        return new(code, :runnable, nothing, false, false, true, Core.current_world(), nothing, nothing, nothing, scope,
+            generator, nothing, nothing, nothing)
+    end
 end
 
 const TaskQueue = LinkedQueue{Task}
@@ -83,7 +87,7 @@ function leave_queue!(task::Task)
 end
 
 "The task that runs the program's top level."
-const roottask = new_task(nothing, nothing)
+const roottask = new_task(nothing, nothing, nothing)
 roottask.is_started = true
 
 const RUNNING_TASK = RefValue{Task}(roottask)
@@ -91,7 +95,13 @@ const RUNNING_TASK = RefValue{Task}(roottask)
 "The task that is running."
 current_task() = getfield(RUNNING_TASK, :x)
 
-Task(@nospecialize(f), reserved_stack::Integer=0) = new_task(f, current_task().scope)
+# The generator of a new task, from that of the task that makes it. Random adds the method for a seeded one.
+split_generator(::Nothing) = nothing
+
+function Task(@nospecialize(f), reserved_stack::Integer=0)
+    parent = current_task()
+    return new_task(f, parent.scope, split_generator(parent.generator))
+end
 
 "A `Task` that evaluates the expression, not yet scheduled."
 macro task(ex)

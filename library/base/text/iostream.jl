@@ -144,6 +144,8 @@ function refill!(io::IOStream)
     flush(io)
     io.is_writing = false
     input = io.input
+    await_input(io.fd)
+    isreadable(io) || return false
     reserve!(input, READ_SIZE)
     n = GC.@preserve input read_descriptor(io.fd, data_pointer(input, input.size + 1), input.room - input.size)
     n < 0 && systemerror("read", -n)

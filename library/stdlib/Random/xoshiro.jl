@@ -19,16 +19,31 @@ default_rng() = TaskLocalRNG()
 const GLOBAL_RNG = TaskLocalRNG()
 
 const AnyXoshiro = Union{Xoshiro,TaskLocalRNG}
-const ROOT_GENERATOR = unseeded()
 
-# No stream reaches the state of all zeros, so that marks a generator as still to be seeded.
 state_of(rng::Xoshiro) = rng
 @inline function state_of(::TaskLocalRNG)
-    rng = ROOT_GENERATOR
-    rng.s0 === 0x0000000000000000 && seed_if_new!(rng)
-    return rng
+    rng = current_task().generator
+    return rng isa Xoshiro ? rng : seed_task!(nothing)
 end
-@noinline seed_if_new!(rng::Xoshiro) = iszero(rng.s1 | rng.s2 | rng.s3) && seed!(rng, nothing)
+@noinline seed_task!(seed) = (current_task().generator = Xoshiro(seed))::Xoshiro
+
+# Julia's constants, so that a seeded program's tasks draw the same numbers. There is a pair for each word of state.
+const SPLIT_MASKS = (0x214c146c88e47cb7, 0xa66d8cc21285aafa, 0x68c7ef2d7b1a54d4, 0xb053a7d7aa238c61)
+const SPLIT_FACTORS = (0xaef17502108ef2d9, 0xf34026eeb86766af, 0x38fd70ad58dd9fbb, 0x6677f9b93ab0c04d)
+
+# The output function of O'Neill's PCG-RXS-M-XS.
+function permuted(word::UInt64, factor::UInt64)
+    word = (word ⊻ word >> (word >> 59 + 5)) * factor
+    return word ⊻ word >> 43
+end
+
+# The parent's own stream is left as it is.
+function Base.split_generator(parent::Xoshiro)
+    weight = parent.s4
+    parent.s4 = weight * 0xd1342543de82ef95 + 1
+    word(i::Int, old::UInt64) = permuted(old + (weight ⊻ SPLIT_MASKS[i]) * (2old + 1), SPLIT_FACTORS[i])
+    return Xoshiro(word(1, parent.s0), word(2, parent.s1), word(3, parent.s2), word(4, parent.s3), parent.s4)
+end
 
 function start_at!(rng::Xoshiro, words::Vector{UInt64})
     rng.s0, rng.s1, rng.s2, rng.s3 = words
@@ -37,7 +52,7 @@ function start_at!(rng::Xoshiro, words::Vector{UInt64})
 end
 
 seed!(rng::Xoshiro, seed) = start_at!(rng, seed === nothing ? rand(RandomDevice(), UInt64, 4) : hash_seed(seed))
-seed!(rng::TaskLocalRNG, seed) = (seed!(ROOT_GENERATOR, seed); rng)
+seed!(rng::TaskLocalRNG, seed) = (seed_task!(seed); rng)
 
 words_of(rng::AnyXoshiro) = (state = state_of(rng); (state.s0, state.s1, state.s2, state.s3, state.s4))
 Base.copy(rng::AnyXoshiro) = Xoshiro(words_of(rng)...)

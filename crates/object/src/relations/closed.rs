@@ -2,8 +2,8 @@
 
 use limpid_heap::Value;
 
-use super::is_subtype;
 use super::tuples::Elements;
+use super::{is_subtype, types_equal};
 use crate::*;
 
 /// Whether the instances of this type are types.
@@ -91,7 +91,8 @@ fn decide_data(a: DataType, b: DataType) -> Option<bool> {
         Some(false)
     } else {
         let Some(a) = ancestor(a, b.name()) else { return Some(false) };
-        (!a.has_free_variables()).then_some(a == b)
+        let described = a.described_type().zip(b.described_type());
+        (!a.has_free_variables()).then(|| a == b || described.is_some_and(|(a, b)| types_equal(a, b)))
     }
 }
 
@@ -112,6 +113,7 @@ pub(super) fn decide_equal(a: Value, b: Value) -> Option<bool> {
         (Term::Plain, Term::Plain) => Some(identical(a, b)),
         (Term::Plain, Term::Data(_)) | (Term::Data(_), Term::Plain) => Some(false),
         (Term::Data(a), Term::Data(b)) if a.name() != b.name() => (!is_kind(a) && !is_kind(b)).then_some(false),
+        (Term::Data(a), Term::Data(_)) if a.is_a(Known::Type) => None,
         (Term::Data(a), Term::Data(b)) => (!a.has_free_variables() && !b.has_free_variables()).then_some(false),
         _ => None,
     }

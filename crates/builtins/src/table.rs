@@ -180,6 +180,7 @@ builtins! {
     IncludeString "include_string" [3, 3] Writes, anything, definitions::include_string;
     SourcePath "source_path" [0, 0] Reads, anything, definitions::source_path;
     Parse "parse" [5, 5] Reads, |_| Fact::known(Known::SimpleVector), definitions::parse;
+    Lower "lower" [2, 2] Writes, anything, |a| limpid_lower::lower(engine(), module(a[0])?, a[1]);
     MacroExpand "macroexpand" [3, 3] Writes, anything, |a| limpid_lower::macroexpand(engine(), module(a[0])?, a[1], a[2] == Value::TRUE);
     OperatorPrecedence "operator_precedence" [1, 1] Pure, integer, |a| Ok(count(limpid_syntax::operator_precedence(name(a[0])?.text()) as usize));
     NameClass "name_class" [1, 1] Pure, integer, |a| Ok(count(limpid_syntax::name_class(Symbol::from_bytes(arrays::bytes(a[0])?).text()) as usize));

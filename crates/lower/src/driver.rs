@@ -6,6 +6,7 @@ use limpid_object::{Cast, Expr, JuliaString, Module, Outcome, Symbol};
 use limpid_syntax::{Diagnostic, LineIndex, NodeKind, Rule};
 
 use crate::Host;
+use crate::code::Code;
 use crate::context::{Context, Origin};
 use crate::expand::{Reach, expand};
 use crate::export::to_value;
@@ -83,6 +84,10 @@ impl Driver<'_> {
                 node.children.iter_mut().for_each(|child| child.layer = node.layer);
                 self.statements(module, node.children)
             }
+            Kind::Form(Head::Thunk) => match node.children.first().and_then(|code| code.constant()?.cast()) {
+                Some(code) => self.host.run_toplevel(module, Code::unpack(code)),
+                None => self.malformed(&node),
+            },
             Kind::Form(Head::Module) => self.module(module, node),
             Kind::Form(Head::Using | Head::Import) => self.imports(module, &node).map(|()| Value::NOTHING),
             Kind::Form(Head::Export | Head::Public) => self.exports(module, &node).map(|()| Value::NOTHING),
@@ -116,7 +121,7 @@ impl Driver<'_> {
     }
 
     fn thunk(&mut self, module: Module, node: Node) -> Outcome<Value> {
-        let lowered = lower_expanded(&mut self.context, module, node);
+        let lowered = lower_expanded(self.host, &mut self.context, module, node);
         let (code, ambiguous_assignments) = self.context.throwing(lowered)?;
         if !ambiguous_assignments.is_empty() {
             code.constants.iter().for_each(|&constant| _ = self.context.keep(constant));

@@ -114,6 +114,7 @@ heads! {
     Struct "struct",
     Subtype "<:",
     Supertype ">:",
+    Thunk "thunk",
     Top "top",
     Toplevel "toplevel",
     Try "try",
@@ -129,4 +130,12 @@ heads! {
     Vect "vect",
     Where "where",
     While "while",
+}
+
+impl Head {
+    /// Whether only the driver of top-level evaluation can carry the form out.
+    pub fn is_toplevel_only(self) -> bool {
+        use Head::{Export, Import, Module, Public, Thunk, Toplevel, Using};
+        matches!(self, Toplevel | Module | Using | Import | Export | Public | Thunk)
+    }
 }

@@ -35,7 +35,7 @@ fn forwarder(module: Module, name: &str, target: Node, parameters: &[&str], lead
 }
 
 impl Driver<'_> {
-    fn malformed<T>(&self, node: &Node) -> Outcome<T> {
+    pub fn malformed<T>(&self, node: &Node) -> Outcome<T> {
         let head = node.head().map_or("import", Head::text);
         self.context.throwing(fault(node.origin, format!("malformed \"{head}\" statement")))
     }

@@ -2,13 +2,14 @@
 
 use limpid_heap::Value;
 use limpid_object::errors::error;
-use limpid_object::{Cast, Module, Outcome, Symbol};
+use limpid_object::{Cast, Expr, JuliaString, Module, Outcome, Symbol};
 
 use crate::code::{Code, ConstantIndex};
 use crate::context::{Context, Layer, Lowered, Origin};
 use crate::desugar::{desugar_function, desugar_toplevel};
 use crate::expand::{Reach, expand};
 use crate::export::to_value;
+use crate::head::Head;
 use crate::hygiene::spell_out;
 use crate::import::from_value;
 use crate::linearize::linearize;
@@ -26,21 +27,33 @@ impl Context {
 }
 
 /// Lowers a top-level expression whose macros are expanded. The list holds its ambiguous assignments.
-pub fn lower_expanded(context: &mut Context, module: Module, node: Node) -> Lowered<(Code, Vec<(Symbol, Origin)>)> {
+pub fn lower_expanded(
+    host: &dyn Host,
+    context: &mut Context,
+    module: Module,
+    node: Node,
+) -> Lowered<(Code, Vec<(Symbol, Origin)>)> {
     let mut unit = Unit::new(module, node.origin);
-    desugar_toplevel(context, &mut unit, node)?;
+    desugar_toplevel(host, context, &mut unit, node)?;
     scopes::resolve(context, &mut unit, TOPLEVEL)?;
     captures::collect(&mut unit, TOPLEVEL)?;
     Ok((linearize(context, &mut unit, TOPLEVEL)?, unit.ambiguous_assignments))
 }
 
-/// The code that would evaluate an expression at top level.
-pub fn lower(host: &dyn Host, module: Module, expression: Value) -> Outcome<Code> {
+/// `Meta.lower`: gives `Expr(:thunk, code)`, or `Expr(:error, message)`. What needs no code comes back expanded.
+pub fn lower(host: &dyn Host, module: Module, expression: Value) -> Outcome<Value> {
     let mut context = Context::default();
     let mut node = context.import(expression)?;
     expand(host, &mut context, module, &mut node, Reach::Evaluation)?;
-    let lowered = lower_expanded(&mut context, module, node);
-    Ok(context.throwing(lowered)?.0)
+    if node.head().is_none_or(|head| head.is_toplevel_only() || matches!(head, Head::Error | Head::Incomplete)) {
+        spell_out(&context, module, &mut node);
+        return Ok(to_value(&node));
+    }
+    let (head, payload) = match lower_expanded(host, &mut context, module, node) {
+        Ok((code, _)) => ("thunk", code.pack().value()),
+        Err(fault) => ("error", JuliaString::new(fault.message).value()),
+    };
+    Ok(Expr::new(Symbol::new(head), &[payload]).value())
 }
 
 pub fn macroexpand(host: &dyn Host, module: Module, expression: Value, recursive: bool) -> Outcome<Value> {
@@ -74,7 +87,7 @@ pub fn lower_generated(host: &dyn Host, module: Module, stub: &Code, body: Value
     let function = Function { parameters, static_parameters, is_vararg, flags, body, origin, ..Function::default() };
 
     let mut unit = Unit::new(module, origin);
-    let function = desugar_function(&mut context, &mut unit, function);
+    let function = desugar_function(host, &mut context, &mut unit, function);
     let function = context.throwing(function)?;
     if !unit.definitions.is_empty() {
         return Err(error(

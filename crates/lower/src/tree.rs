@@ -236,6 +236,12 @@ impl Node {
         test(self) || self.children.iter().any(|child| child.any(test))
     }
 
+    /// Whether nothing in it has been desugared, so that it can be an `Expr`.
+    pub fn is_source(&self) -> bool {
+        use Kind::{Constant, Form, Global, Line, Name, Quoted};
+        !self.any(&|node| !matches!(node.kind, Name(_) | Global(..) | Constant(_) | Form(_) | Quoted(_) | Line(..)))
+    }
+
     pub fn mentions(&self, name: Name) -> bool {
         self.any(&|node| node.name() == Some(name))
     }

@@ -22,11 +22,6 @@ pub fn literal(literal: &Literal) -> Value {
     }
 }
 
-/// How an error quotes a number, `Bool` or string that stands where a name should.
-pub fn literal_text(value: Value) -> Option<String> {
-    (type_of(value).is_primitive() || value.cast::<JuliaString>().is_some()).then(|| describe(value))
-}
-
 pub fn line_number(line: u32, file: Option<Symbol>) -> Value {
     LineNumberNode::new(line.into(), file.map_or(Value::NOTHING, Symbol::value)).value()
 }

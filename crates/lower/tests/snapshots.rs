@@ -7,7 +7,7 @@ use std::path::Path;
 use limpid_heap::Value;
 use limpid_lower::code::Code;
 use limpid_lower::{Host, Rule, lower, parse_to_value};
-use limpid_object::{Cast, Module, Outcome, Symbol};
+use limpid_object::{Cast, Expr, Module, Outcome, Symbol};
 
 struct NoEngine;
 
@@ -34,7 +34,8 @@ fn snapshot(text: &str, shows_toplevel: bool) -> String {
     while !text[offset..].trim().is_empty() {
         let (expression, next) = parse_to_value(text.as_bytes(), Symbol::new("test"), 1, offset, Rule::Statement);
         text[offset..next].trim().lines().for_each(|line| writeln!(out, "> {line}").unwrap());
-        let code = lower(&NoEngine, Module::main(), expression).expect("the statement lowers");
+        let thunk: Expr = lower(&NoEngine, Module::main(), expression).unwrap().cast().unwrap();
+        let code = Code::unpack(thunk.arguments()[0].cast().expect("the statement lowers"));
         if shows_toplevel {
             write!(out, "{code}").unwrap();
         }

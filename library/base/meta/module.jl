@@ -7,7 +7,7 @@ using Base: isexpr, isidentifier, isoperator, isunaryoperator, isbinaryoperator,
 
 export quot, isexpr, isidentifier, isoperator, isunaryoperator, isbinaryoperator, ispostfixoperator, show_sexpr,
     replace_sourceloc!, @dump
-public parse
+public parse, lower, @lower
 
 "Source text is not valid Julia."
 struct ParseError <: Exception
@@ -25,6 +25,17 @@ end
 
 "An expression that gives `ex` when it is evaluated, after interpolation."
 quot(ex) = Expr(:quote, ex)
+
+"The expression lowered in module `m`, as an `Expr(:thunk)` that `eval` runs; an `Expr(:error)` if its syntax is invalid."
+lower(m::Module, ex) = Core.lower(m, ex)
+
+"As `lower`, for the expression written, in this module or in the one given first."
+macro lower(ex)
+    :(lower($__module__, $(QuoteNode(ex))))
+end
+macro lower(m, ex)
+    :(lower($(esc(m)), $(QuoteNode(ex))))
+end
 
 function parse_by(rule::Symbol, text::AbstractString, start::Integer, filename, line::Integer)
     source = String(text)

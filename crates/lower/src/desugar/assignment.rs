@@ -8,6 +8,8 @@ use crate::context::Lowered;
 use crate::head::Head;
 use crate::tree::{Declaration, Kind, Node};
 
+pub const LOCATION: &str = "assignment location";
+
 fn declare_with(declaration: Declaration, name: Node, value: Node) -> Node {
     Node::new(Kind::Declare(declaration), [name, value])
 }
@@ -34,9 +36,7 @@ impl Desugarer<'_> {
     pub(super) fn assign_to(&mut self, mut place: Node, value: Node) -> Lowered<Node> {
         let mut statements = Vec::new();
         match place.kind {
-            Kind::Name(name) if matches!(name.text(), "ccall" | "cglobal") => {
-                self.fail(format!("invalid assignment location \"{}\"", name.text()))
-            }
+            Kind::Name(name) if matches!(name.bytes(), b"ccall" | b"cglobal") => self.invalid(LOCATION, &place),
             Kind::Name(_) | Kind::Global(..) | Kind::Variable(_) => Ok(assign(place, value)),
             Kind::Form(Head::Const) => self.assign_constant(place, value),
             Kind::Form(Head::Tuple) => self.destructure(place.children, value),
@@ -57,7 +57,7 @@ impl Desugarer<'_> {
             }
             Kind::Form(Head::Typed) => {
                 let Some([inner, annotation]) = place.take_parts(Head::Typed) else {
-                    return self.fail("invalid assignment location");
+                    return self.invalid(LOCATION, &place);
                 };
                 let annotation = self.lower(annotation)?;
                 if inner.spelling().is_some() {
@@ -76,10 +76,7 @@ impl Desugarer<'_> {
             Kind::Form(Head::TypedVcat | Head::TypedNcat) => {
                 self.fail("unexpected \";\" in left side of indexed assignment")
             }
-            Kind::Constant(value) if let Some(shown) = crate::values::literal_text(value) => {
-                self.fail(format!("invalid assignment location \"{shown}\""))
-            }
-            _ => self.fail("invalid assignment location"),
+            _ => self.invalid(LOCATION, &place),
         }
     }
 
@@ -135,7 +132,7 @@ impl Desugarer<'_> {
         let mut place = match place.head() {
             None | Some(Head::Ref | Head::Dot | Head::Tuple | Head::Typed) => self.stabilize(place, &mut statements)?,
             _ if is_dotted => self.lower_shared(place, &mut statements)?,
-            _ => return self.fail("invalid assignment location"),
+            _ => return self.invalid(LOCATION, &place),
         };
         let updated = call_form(function, [place.clone(), value]);
         if is_dotted {

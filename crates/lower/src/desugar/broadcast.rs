@@ -61,7 +61,7 @@ impl Desugarer<'_> {
             all.push(self.fused(argument)?);
         }
         let maker = base(if keywords.is_empty() { "broadcasted" } else { "broadcasted_kwsyntax" });
-        all.push(form(Head::Parameters, keywords));
+        all.extend((!keywords.is_empty()).then(|| form(Head::Parameters, keywords)));
         Ok(self.call_with(maker, all)?.at(origin))
     }
 

@@ -105,15 +105,24 @@ impl Desugarer<'_> {
 
     /// Calls a function that is already lowered.
     pub(super) fn call_with(&mut self, function: Node, mut arguments: Vec<Node>) -> Lowered<Node> {
-        let keywords = self.take_keywords(&mut arguments)?;
-        let arguments = self.arguments(arguments)?;
-        if keywords.is_empty() {
-            return Ok(splatted_call(function, arguments));
+        if !arguments.iter().any(|argument| argument.is(Head::Keyword) || argument.is(Head::Parameters)) {
+            return Ok(splatted_call(function, self.arguments(arguments)?));
         }
         let mut statements = Vec::new();
         let function = self.unit.share(function, &mut statements);
-        let arguments: Vec<Node> =
-            arguments.into_iter().map(|each| self.share_argument(each, &mut statements)).collect();
+        // What stands before the semicolon is evaluated in the order that it is written.
+        for argument in arguments.iter_mut().filter(|argument| !argument.is(Head::Parameters)) {
+            let is_keyword = argument.parts(Head::Keyword).is_some_and(|[_, value]| !value.is(Head::Splat));
+            let value = if is_keyword { &mut argument.children[1] } else { argument };
+            if !value.is(Head::Keyword) {
+                let lowered = self.argument(value.take())?;
+                *value = self.share_argument(lowered, &mut statements);
+            }
+        }
+        let keywords = self.take_keywords(&mut arguments)?;
+        if keywords.is_empty() {
+            return Ok(after(statements, splatted_call(function, arguments)));
+        }
         let may_be_empty = keywords.iter().all(|keyword| keyword.is(Head::Splat));
         let keywords = self.named_tuple(keywords, "keyword argument")?;
         let keywords = self.unit.hold(keywords, &mut statements);
@@ -213,7 +222,7 @@ impl Desugarer<'_> {
         match name.spelling() {
             Some(_) if value.is(Head::Splat) => self.fail("\"...\" expression cannot be used as a named value"),
             Some(name) => Ok(Some((name, value))),
-            None => self.fail(format!("invalid {noun}")),
+            None => self.invalid(if noun == "field name" { "named tuple field name" } else { noun }, &name),
         }
     }
 
@@ -222,13 +231,13 @@ impl Desugarer<'_> {
         if let Some([inner]) = entry.take_parts(Head::Splat) {
             return self.lower(inner);
         }
-        match entry.take_parts(Head::Call) {
-            Some([operator, name, value]) if operator.is_spelled("=>") => {
-                let (name, value) = (self.lower(name)?, self.lower(value)?);
+        match entry.children.as_mut_slice() {
+            [operator, name, value] if matches!(entry.kind, Kind::Form(Head::Call)) && operator.is_spelled("=>") => {
+                let (name, value) = (self.lower(name.take())?, self.lower(value.take())?);
                 Ok(self.labelled_tuple(tuple(vec![name]), vec![value]))
             }
-            _ if noun == "field name" => self.fail("invalid named tuple element"),
-            _ => self.fail("invalid keyword argument syntax"),
+            _ if noun == "field name" => self.invalid("named tuple element", &entry),
+            _ => self.invalid("keyword argument syntax", &entry),
         }
     }
 
@@ -250,7 +259,7 @@ impl Desugarer<'_> {
         }
         let mut parts = children.into_iter();
         let (mut links, mut setup) = (Vec::new(), Vec::new());
-        let mut left = self.lower_shared(parts.next().unwrap_or_default(), &mut setup)?;
+        let mut left = parts.next().unwrap_or_default();
         while let (Some(operator), Some(right)) = (parts.next(), parts.next()) {
             let right = if parts.len() == 0 { right } else { self.lower_shared(right, &mut setup)? };
             let shared = if parts.len() == 0 { nothing() } else { right.clone() };

@@ -1,6 +1,7 @@
 //! Assignment to a tuple of places.
 
 use super::Desugarer;
+use super::assignment::LOCATION;
 use crate::build::*;
 use crate::context::Lowered;
 use crate::head::Head;
@@ -46,14 +47,14 @@ impl Desugarer<'_> {
 
     fn destructure_properties(&mut self, mut places: Vec<Node>, value: &Node, out: &mut Vec<Node>) -> Lowered<()> {
         if places.len() != 1 {
-            return self.fail("invalid assignment location");
+            return self.invalid(LOCATION, &form(Head::Tuple, places));
         }
         for place in places.remove(0).children {
             let mut name = &place;
             while name.is(Head::Const) || name.is(Head::Typed) {
                 name = name.children.first().unwrap_or(value);
             }
-            let Some(name) = name.spelling() else { return self.fail("invalid assignment location") };
+            let Some(name) = name.spelling() else { return self.invalid(LOCATION, &place) };
             out.push(self.assign_to(place, call_base("getproperty", [value.clone(), symbol(name)]))?);
         }
         Ok(())

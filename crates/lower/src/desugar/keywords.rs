@@ -73,6 +73,9 @@ impl Desugarer<'_> {
         forward: impl Fn(Option<Node>) -> Node,
     ) -> Node {
         let found = self.unit.temporary();
+        let determined = method.type_parameters_of(positional);
+        let all = method.type_parameters.iter().map(|parameter| parameter.name);
+        let undetermined: Vec<Name> = all.filter(|&name| determined.iter().all(|each| each.name != name)).collect();
         let mut values = Vec::new();
         for keyword in keywords {
             let name = || symbol(keyword.name.symbol);
@@ -81,9 +84,8 @@ impl Desugarer<'_> {
                 statements.push(assign(found.clone(), call_builtin("add_int", [found.clone(), integer(1)])));
             }
             let mut value = call_builtin("getfield", [given.into(), name()]);
-            // A type that depends on a static parameter is checked by the call of the body.
-            let is_fixed =
-                |annotation: &&Node| !method.type_parameters.iter().any(|each| annotation.mentions(each.name));
+            // A type with a static parameter that only keywords determine is checked by the call of the body.
+            let is_fixed = |annotation: &&Node| !undetermined.iter().any(|&name| annotation.mentions(name));
             if let Some(annotation) = keyword.annotation.as_ref().filter(is_fixed) {
                 value = self.unit.hold(value, &mut statements);
                 let place = symbol(Symbol::new("keyword argument"));

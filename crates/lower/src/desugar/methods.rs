@@ -1,7 +1,7 @@
 //! Definitions of functions and macros, as calls of `define_method`.
 
 use limpid_heap::Value;
-use limpid_object::Symbol;
+use limpid_object::{Symbol, type_of};
 
 use super::signature::{Parameter, Signature};
 use super::types::TypeParameter;
@@ -29,17 +29,22 @@ pub struct Method {
 }
 
 impl Method {
-    /// A method of the same definition that passes its arguments on. It has the type parameters that it needs.
-    pub fn forwarding(&self, parameters: Vec<Parameter>, self_position: usize, body: Node) -> Method {
-        let mut type_parameters: Vec<TypeParameter> = Vec::new();
+    /// The type parameters that the types of some parameters depend on.
+    pub fn type_parameters_of(&self, parameters: &[Parameter]) -> Vec<TypeParameter> {
+        let mut needed: Vec<TypeParameter> = Vec::new();
         for candidate in self.type_parameters.iter().rev() {
             let annotations = parameters.iter().flat_map(|parameter| &parameter.annotation);
-            let mut uses = annotations.chain(type_parameters.iter().flat_map(TypeParameter::bounds));
-            if uses.any(|node| node.mentions(candidate.name)) {
-                drop(uses);
-                type_parameters.insert(0, candidate.clone());
+            let bounds = needed.iter().flat_map(TypeParameter::bounds);
+            if annotations.chain(bounds).any(|node| node.mentions(candidate.name)) {
+                needed.insert(0, candidate.clone());
             }
         }
+        needed
+    }
+
+    /// A method of the same definition that passes its arguments on.
+    pub fn forwarding(&self, parameters: Vec<Parameter>, self_position: usize, body: Node) -> Method {
+        let type_parameters = self.type_parameters_of(&parameters);
         let flags = Flags { propagate_inbounds: self.flags.propagate_inbounds, ..Flags::default() };
         let (name, origin) = (self.name, self.origin);
         Method {
@@ -111,7 +116,7 @@ impl Desugarer<'_> {
     pub(super) fn function_form(&mut self, head: Head, mut children: Vec<Node>) -> Lowered<Node> {
         if let [name] = children.as_slice() {
             if name.last_name().is_none() {
-                return self.fail("invalid function name");
+                return self.invalid("function name", name);
             }
             self.pending_flags = Flags::default();
             let name = self.lower(children.remove(0))?;
@@ -183,10 +188,10 @@ impl Desugarer<'_> {
                 Ok((Some(nothing()), name, Parameter::new(own_name, Some(annotation))))
             }
             _ if callee.is_spelled("ccall") || super::broadcast::dotted_operator(&callee).is_some() => {
-                self.fail(format!("invalid function name \"{}\"", name.text()))
+                self.invalid("function name", &callee)
             }
-            _ if callee.constant().and_then(crate::values::literal_text).is_some() => {
-                self.fail("invalid function name")
+            _ if callee.constant().is_some_and(|value| type_of(value).is_primitive()) => {
+                self.invalid("function name", &callee)
             }
             _ => Ok((Some(self.lower(callee)?), name, own)),
         }

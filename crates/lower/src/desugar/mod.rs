@@ -20,6 +20,7 @@ mod types;
 use foldhash::HashMap;
 use limpid_object::{JuliaString, Module, Symbol};
 
+use crate::Host;
 use crate::build::*;
 use crate::code::Flags;
 use crate::context::{Context, Layer, Lowered, Origin, fault};
@@ -29,6 +30,7 @@ use crate::tree::{Kind, Name, Node};
 use crate::unit::{Function, FunctionId, LabelId, TOPLEVEL, Unit};
 
 struct Desugarer<'a> {
+    host: &'a dyn Host,
     context: &'a mut Context,
     unit: &'a mut Unit,
     /// Of the form being rewritten.
@@ -59,9 +61,10 @@ struct UserLabel {
 }
 
 impl<'a> Desugarer<'a> {
-    fn new(context: &'a mut Context, unit: &'a mut Unit) -> Desugarer<'a> {
+    fn new(host: &'a dyn Host, context: &'a mut Context, unit: &'a mut Unit) -> Desugarer<'a> {
         let origin = unit[TOPLEVEL].origin;
         Desugarer {
+            host,
             context,
             unit,
             origin,
@@ -74,8 +77,8 @@ impl<'a> Desugarer<'a> {
     }
 }
 
-pub fn desugar_toplevel(context: &mut Context, unit: &mut Unit, node: Node) -> Lowered<()> {
-    let mut desugarer = Desugarer::new(context, unit);
+pub fn desugar_toplevel(host: &dyn Host, context: &mut Context, unit: &mut Unit, node: Node) -> Lowered<()> {
+    let mut desugarer = Desugarer::new(host, context, unit);
     let body = desugarer.lower(node)?;
     let uses_goto = desugarer.check_labels()?;
     unit[TOPLEVEL] = Function { body, uses_goto, origin: unit[TOPLEVEL].origin, ..Function::default() };
@@ -83,13 +86,31 @@ pub fn desugar_toplevel(context: &mut Context, unit: &mut Unit, node: Node) -> L
 }
 
 /// Desugars the body of a function whose parameters are plain names.
-pub fn desugar_function(context: &mut Context, unit: &mut Unit, function: Function) -> Lowered<FunctionId> {
-    Desugarer::new(context, unit).function(function, None)
+pub fn desugar_function(
+    host: &dyn Host,
+    context: &mut Context,
+    unit: &mut Unit,
+    function: Function,
+) -> Lowered<FunctionId> {
+    Desugarer::new(host, context, unit).function(function, None)
 }
 
 impl Desugarer<'_> {
     fn fail<T>(&self, message: impl Into<String>) -> Lowered<T> {
         fault(self.origin, message)
+    }
+
+    /// A node in quotes, as the library prints it. That runs Julia code, so it is only for a fault that ends lowering.
+    fn shown(&self, node: &Node) -> String {
+        let printed = Some(node).filter(|node| node.is_source()).and_then(|node| {
+            let arguments = [Module::base().constant(Symbol::new("string"))?, self.context.keep(to_value(node))];
+            JuliaString::bytes_of(limpid_object::errors::attempt(|| self.host.call_latest(&arguments))?)
+        });
+        format!("\"{}\"", printed.map_or("…".into(), String::from_utf8_lossy))
+    }
+
+    fn invalid<T>(&self, what: &str, node: &Node) -> Lowered<T> {
+        self.fail(format!("invalid {what} {}", self.shown(node)))
     }
 
     fn malformed<T>(&self, head: Head) -> Lowered<T> {
@@ -208,9 +229,7 @@ impl Desugarer<'_> {
                 self.unit.is_interactive = children.first().and_then(Node::as_bool) == Some(true);
                 Ok(nothing())
             }
-            Head::Toplevel | Head::Module | Head::Using | Head::Import | Head::Export | Head::Public => {
-                self.evaluated_later(head, children)
-            }
+            _ if head.is_toplevel_only() => self.evaluated_later(head, children),
             _ => self.misplaced(head, &children),
         }
     }

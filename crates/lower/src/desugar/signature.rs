@@ -153,10 +153,7 @@ impl Desugarer<'_> {
             None if node.is(Head::Tuple) => {
                 Ok(Parameter { pattern: Some(node), ..Parameter::new(self.private_name("#destructured#"), None) })
             }
-            _ => match node.constant().and_then(crate::values::literal_text) {
-                Some(shown) => self.fail(format!("\"{shown}\" is not a valid function argument name")),
-                None => self.fail("invalid function argument name"),
-            },
+            _ => self.fail(format!("{} is not a valid function argument name", self.shown(&node))),
         }
     }
 }

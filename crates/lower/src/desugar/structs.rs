@@ -100,7 +100,9 @@ impl Desugarer<'_> {
             match (member.kind, member.children.as_mut_slice()) {
                 (Kind::Name(name), _) => fields.push(Field { name, annotation: None, is_constant }),
                 (Kind::Form(Head::Typed), [name, annotation]) => {
-                    let Some(name) = name.spelling() else { return self.fail("field name is not a symbol") };
+                    let Some(name) = name.spelling() else {
+                        return self.fail(format!("field name {} is not a symbol", self.shown(name)));
+                    };
                     fields.push(Field { name, annotation: Some(annotation.take()), is_constant });
                 }
                 (Kind::Form(Head::Block), _) => self.sort_members(member, fields, definitions)?,
@@ -204,7 +206,7 @@ impl Desugarer<'_> {
             let all = self.unit.hold(all, &mut statements);
             let is_whole = is_identical(call_builtin("nfields", [all.clone()]), integer(is_typed.len()));
             let message = format!("new: wrong number of arguments (expected {})", is_typed.len());
-            let error = call(core("ErrorException"), [constant(literal_string(message.as_bytes()))]);
+            let error = call(core("ArgumentError"), [constant(literal_string(message.as_bytes()))]);
             statements.push(branch(is_whole, nothing(), call_builtin("throw", [error])));
             (1..=is_typed.len()).map(|index| field(all.clone(), index)).collect()
         } else {

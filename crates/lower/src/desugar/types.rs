@@ -58,7 +58,7 @@ impl Desugarer<'_> {
             }
             _ => return self.fail("invalid variable expression in \"where\""),
         };
-        let Some(name) = name.name() else { return self.fail("invalid type parameter name") };
+        let Some(name) = name.name() else { return self.invalid("type parameter name", name) };
         Ok(vec![TypeParameter { name, lower: lower.cloned(), upper: upper.cloned() }])
     }
 

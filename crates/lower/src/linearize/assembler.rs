@@ -104,14 +104,13 @@ impl<'a> Assembler<'a> {
         self.emit(Statement::Goto { target: mark.0 });
     }
 
-    /// `None` if a jump goes to a mark that was never placed.
-    pub fn finish(mut self) -> Option<Code> {
+    pub fn finish(mut self) -> Code {
         // A mark may stand after the last statement, where nothing can reach it.
         let value = self.constant(Value::NOTHING);
         self.emit(Statement::Return { value });
         for target in self.code.statements.iter_mut().filter_map(Statement::target_mut) {
-            *target = self.marks[*target as usize]?;
+            *target = self.marks[*target as usize].expect("each mark is placed");
         }
-        Some(self.code)
+        self.code
     }
 }

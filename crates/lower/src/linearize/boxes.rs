@@ -33,7 +33,7 @@ fn decide_for(context: &Context, unit: &mut Unit, function: FunctionId) -> Lower
             variables[slot as usize] = Some(variable).filter(|_| is_own && is_in_doubt(&unit[variable]));
         }
     }
-    let code = emitter.finish()?;
+    let code = emitter.assembler.finish();
     let graph = Graph::new(&code.statements);
 
     // A capture stands as a check, but unlike one it says nothing of what follows it.

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use limpid_heap::Value;
 use limpid_object::{BOTTOM, Known, SimpleVector, Symbol, any};
 
+use super::jumps::Exit;
 use super::variables::Storage;
 use super::{Emitter, Target, function_code};
 use crate::code::{Operand, Statement};
@@ -105,7 +106,7 @@ impl<'a> Emitter<'a> {
 
     fn add_methods(&mut self, id: DefinitionId, own_type: Operand, captured: Vec<Operand>) -> Lowered<()> {
         let outer = self.defining.replace((own_type, captured));
-        self.node(&self.unit[id].body, Target::Discard)?;
+        self.in_region(Exit::Nothing, &self.unit[id].body, Target::Discard)?;
         self.defining = outer;
         self.unit[id].nested.iter().try_for_each(|&nested| self.add_closure_methods(nested))
     }

@@ -135,7 +135,7 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn goto(&mut self, label: LabelId) -> Lowered<()> {
         let Some((mark, kept)) = self.find_mark(label) else {
-            return fault(self.assembler.origin, "cannot goto label inside try/catch block");
+            return fault(self.assembler.origin, "misplaced label: a @goto cannot enter a try block");
         };
         self.unwind(kept)?;
         self.assembler.goto(mark);

@@ -58,7 +58,7 @@ pub fn linearize(context: &Context, unit: &mut Unit, function: FunctionId) -> Lo
 fn function_code(context: &Context, unit: &Unit, function: FunctionId) -> Lowered<Code> {
     let mut emitter = Emitter::new(context, unit, function);
     emitter.body()?;
-    let mut code = emitter.finish()?;
+    let mut code = emitter.assembler.finish();
     tidy(&mut code);
     if unit[function].uses_goto && code.verify().is_err() {
         return fault(unit[function].origin, "cannot goto a label inside a loop or an expression");
@@ -93,11 +93,6 @@ impl<'a> Emitter<'a> {
             self.parameters()?;
         }
         self.in_region(jumps::Exit::Nothing, &self.unit[self.function].body, Target::Return)
-    }
-
-    fn finish(self) -> Lowered<Code> {
-        let origin = self.unit[self.function].origin;
-        self.assembler.finish().map_or_else(|| fault(origin, "cannot goto label inside try/catch block"), Ok)
     }
 
     fn emit(&mut self, statement: Statement) {

@@ -28,6 +28,8 @@ const JIT_OPTIONS: u32 = PCRE2_NO_UTF_CHECK | PCRE2_NOTBOL | PCRE2_NOTEOL | PCRE
 struct Program {
     code: *mut pcre2_code_8,
     groups: u32,
+    /// PCRE2 must check each text for a UTF pattern that is not ready for invalid text, as `(*UTF)` can make one.
+    needs_valid_text: bool,
     /// Whether there is machine code, which is made at the first match.
     is_native: OnceLock<bool>,
 }
@@ -95,7 +97,7 @@ unsafe extern "C" fn limpid_regex_compile(
     fault: *mut [i64; 2],
 ) -> *mut Program {
     let (mut error, mut offset) = (0, 0);
-    // SAFETY: the pattern reaches its length, `fault` is writable, and the count of captures is a `u32`.
+    // SAFETY: the pattern reaches its length, `fault` is writable, and both items are `u32`s.
     unsafe {
         let code = pcre2_compile_8(pattern, length, options, &mut error, &mut offset, null_mut());
         if code.is_null() {
@@ -103,7 +105,9 @@ unsafe extern "C" fn limpid_regex_compile(
             return null_mut();
         }
         let groups = Program::info(code, PCRE2_INFO_CAPTURECOUNT);
-        Box::into_raw(Box::new(Program { code, groups, is_native: OnceLock::new() }))
+        let all_options: u32 = Program::info(code, PCRE2_INFO_ALLOPTIONS);
+        let needs_valid_text = all_options & (PCRE2_UTF | PCRE2_MATCH_INVALID_UTF) == PCRE2_UTF;
+        Box::into_raw(Box::new(Program { code, groups, needs_valid_text, is_native: OnceLock::new() }))
     }
 }
 
@@ -121,11 +125,12 @@ unsafe extern "C" fn limpid_regex_match(
     options: u32,
 ) -> i32 {
     let code = program.code;
+    let options = if program.needs_valid_text { options & !PCRE2_NO_UTF_CHECK } else { options };
     // SAFETY: no thread matches with this code until the compilation is over.
     let is_native = *program.is_native.get_or_init(|| unsafe { pcre2_jit_compile_8(code, PCRE2_JIT_COMPLETE) } == 0);
     WORKSPACE.with_borrow_mut(|workspace| {
         workspace.reserve(program.groups + 1);
-        let is_direct = is_native && options & !JIT_OPTIONS == 0 && offset <= length;
+        let is_direct = is_native && !program.needs_valid_text && options & !JIT_OPTIONS == 0 && offset <= length;
         let run = if is_direct { pcre2_jit_match_8 } else { pcre2_match_8 };
         // SAFETY: the text reaches its length, and the workspace belongs to this thread.
         let result = unsafe { run(code, text, length, offset, options, workspace.data, workspace.context) };

@@ -192,7 +192,7 @@ struct Viewing{F,A}
 end
 
 viewed(take, array) = Viewing(take, array)
-viewed(::typeof(maybeview), collection) = collection isa AbstractArray ? Viewing(maybeview, collection) : collection
+viewed(::typeof(maybeview), collection) = collection isa Union{AbstractArray,AbstractString} ? Viewing(maybeview, collection) : collection
 
 @propagate_inbounds getindex(v::Viewing, indices...) = v.take(v.array, indices...)
 @propagate_inbounds getindex(v::Viewing, index) = v.take(v.array, index)

@@ -67,7 +67,7 @@ function nextind(s::AbstractString, i::Int)
 end
 
 "The start of the character before index `i`, or of the one `n` characters back."
-prevind(s::AbstractString, i::Integer) = 0 < i <= ncodeunits(s) + 1 ? thisind(s, i - 1) : throw_string_bounds(s, i)
+prevind(s::AbstractString, i::Integer) = 0 < i <= ncodeunits(s) + 1 ? thisind(s, Int(i) - 1) : throw_string_bounds(s, i)
 
 # Outside the string each step is one index.
 function nextind(s::AbstractString, index::Integer, count::Integer)
@@ -106,7 +106,7 @@ first(s::AbstractString) = s[1]
 first(s::AbstractString, n::Integer) = s[1:min(lastindex(s), nextind(s, 0, min(n, ncodeunits(s))))]
 last(s::AbstractString, n::Integer) = s[max(1, prevind(s, ncodeunits(s) + 1, min(n, ncodeunits(s)))):lastindex(s)]
 
-rest(s::AbstractString, state::Int=1) = view_from(s, state)
+rest(s::AbstractString, state...) = join(Iterators.rest(s, state...))
 
 function cmp(a::AbstractString, b::AbstractString)
     left, right = iterate(a), iterate(b)
@@ -169,6 +169,7 @@ codeunits(s::AbstractString) = CodeUnits(s)
 length(units::CodeUnits) = ncodeunits(units.s)
 size(units::CodeUnits) = (ncodeunits(units.s),)
 sizeof(units::CodeUnits) = sizeof(units.s)
+similar(::Type{<:CodeUnits{T}}, dims::Dims) where {T} = Array{T}(undef, dims)
 elsize(::Type{<:CodeUnits{T}}) where {T} = sizeof(T)
 IndexStyle(::Type{<:CodeUnits}) = IndexLinear()
 iterate(units::CodeUnits, i::Int=1) = 0 < i <= length(units) ? (@inbounds(codeunit(units.s, i)), i + 1) : nothing

@@ -80,11 +80,22 @@ function readable_count(io::BufferedIO, wanted::Integer, waits::Bool)
     return waits ? await_bytes(io, n) : min(n, await_bytes(io, min(n, 1)) * bytesavailable(io))
 end
 
-function readbytes!(io::BufferedIO, bytes::Vector{UInt8}, wanted::Integer=length(bytes); all::Bool=true)
+function readbytes!(io::BufferedIO, bytes::AbstractVector{UInt8}, wanted::Integer=length(bytes); all::Bool=true)
     n = readable_count(io, wanted, all)
     n > length(bytes) && resize!(bytes, n)
-    GC.@preserve io bytes put_bytes!(pointer(bytes), consume!(io, n), n)
+    input = input_of(io)
+    copyto!(bytes, firstindex(bytes), input.data, input.ptr, n)
+    input.ptr += n
     return n
+end
+
+# These look at what is ahead of the cursor, and do not move it.
+occursin(byte::UInt8, io::IOBuffer) = await_delimiter(io, byte)[2]
+function startswith(io::BufferedIO, prefix::TextValue)
+    text = String(string(prefix))
+    n = await_bytes(io, ncodeunits(text))
+    input = input_of(io)
+    return GC.@preserve input copy_text(data_pointer(input, input.ptr), n) == text
 end
 
 # How many bytes there are up to and with the next `delimiter`, or to the end; and whether it was found.

@@ -21,7 +21,7 @@ is_continuation(byte::UInt8) = slt_int(byte, 0xc0)
 # How many bytes a character that starts with this one should have.
 announced_size(byte::UInt8) = byte < 0xc0 ? 1 : byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : byte < 0xf8 ? 4 : 1
 
-ncodeunits(c::Char) = isascii(c) ? 1 : 4 - (trailing_zeros(char_bits(c)) >> 3)
+ncodeunits(c::Char) = 4 - trailing_zeros(char_bits(c) | 0x01000000) >> 3
 ncodeunits(c::AbstractChar) = ncodeunits(Char(c))
 
 "Whether a character, or every character of a string, is among the first 128."
@@ -30,7 +30,7 @@ isascii(c::AbstractChar) = isascii(Char(c))
 
 function ismalformed(c::Char)
     size = announced_size(lead_byte(c))
-    size == 1 && return !isascii(c) || char_bits(c) << 8 != 0
+    size == 1 && return !isascii(c) || ncodeunits(c) > 1
     size == ncodeunits(c) || return true
     present = 0xffffffff << (32 - 8size)
     return char_bits(c) & 0x00c0c0c0 != 0x00808080 & present
@@ -114,6 +114,7 @@ lastindex(::AbstractChar) = 1
 first(c::AbstractChar) = c
 last(c::AbstractChar) = c
 getindex(c::AbstractChar, indices::Integer...) = all(isone, indices) ? c : throw(BoundsError(c, indices))
+getindex(c::AbstractChar, index::CartesianIndex) = c[index.I...]
 iterate(c::AbstractChar, done::Bool=false) = done ? nothing : (c, true)
 in(a::AbstractChar, b::AbstractChar) = a == b
 eltype(::Type{T}) where {T<:AbstractChar} = T

@@ -84,6 +84,7 @@ end
 write(io::IO, bits::BitArray) = write(io, bits.chunks)
 
 function write(to::IO, from::IO)
+    to === from && throw(ArgumentError("a stream cannot be written to itself"))
     total = 0
     while !eof(from)
         total += write(to, readavailable(from))

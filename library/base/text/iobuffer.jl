@@ -44,9 +44,10 @@ function IOBuffer(
 )
     maxsize < 0 && throw(ArgumentError("negative maxsize"))
     modes = open_flags(; read, write, append, truncate)
+    maxsize < length(data) && throw(ArgumentError("maxsize must not be smaller than data length"))
     bytes = data isa Vector{UInt8} ? data : collect(UInt8, data)
-    size = modes.truncate ? 0 : min(length(bytes), Int(maxsize))
-    room = modes.write ? min(length(bytes), Int(maxsize)) : -1
+    size = modes.truncate ? 0 : length(bytes)
+    room = modes.write ? length(bytes) : -1
     io = IOBuffer(bytes, size, 1, room, maxsize, -1, modes.read, modes.write, true, modes.append, false)
     sizehint !== nothing && modes.write && reserve!(io, Int(sizehint))
     return io
@@ -146,7 +147,7 @@ function truncate(io::IOBuffer, n::Integer)
     cursor = io.ptr
     n > io.size && write(seekend(io), zeros(UInt8, n - io.size))
     io.size, io.ptr = n, min(cursor, n + 1)
-    io.mark > n && unmark(io)
+    io.mark >= n && unmark(io)
     return io
 end
 

@@ -131,6 +131,7 @@ for Pattern in (Function, AbstractChar)
 end
 
 function findnext(needle::AbstractString, s::AbstractString, i::Integer)
+    isempty(needle) && 1 <= i <= ncodeunits(s) + 1 && return Int(i):Int(i)-1
     return span_range(s, next_span(needle, s, search_start(s, i)))
 end
 findfirst(pattern::Union{AbstractString,AbstractPattern}, s::AbstractString) = findnext(pattern, s, 1)
@@ -188,6 +189,16 @@ function findprev(run::ByteVector, bytes::ByteVector, i::Integer)
 end
 findfirst(run::ByteVector, bytes::ByteVector) = findnext(run, bytes, firstindex(bytes))
 findlast(run::ByteVector, bytes::ByteVector) = findprev(run, bytes, lastindex(bytes))
+
+function findall(run::ByteVector, bytes::ByteVector; overlap::Bool=false)
+    ranges = UnitRange{Int}[]
+    i = firstindex(bytes)
+    while i <= lastindex(bytes) + 1 && (found = findnext(run, bytes, i)) !== nothing
+        push!(ranges, found)
+        i = overlap || isempty(found) ? first(found) + 1 : last(found) + 1
+    end
+    return ranges
+end
 
 "Whether `needle`, a character, string or regex, is found in `haystack`."
 occursin(needle::Union{AbstractString,AbstractChar}, haystack::AbstractString) = next_span(needle, haystack, 1)[1] > 0

@@ -84,6 +84,8 @@ function copy_text(from::BytePointer, n::Int)
     return s
 end
 
+rest(s::ByteString, i::Int=1) = view_from(s, i)
+
 as_bytes(s::AbstractString) = s isa ByteString ? s : String(s)
 
 String(s::String) = s

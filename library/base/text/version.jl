@@ -15,6 +15,7 @@ struct VersionNumber
     function VersionNumber(major::Integer, minor::Integer=0, patch::Integer=0, prerelease::Tuple=(), build::Tuple=())
         are_version_labels(prerelease) || throw(ArgumentError("invalid pre-release identifier: $(repr(prerelease))"))
         are_version_labels(build) || throw(ArgumentError("invalid build identifier: $(repr(build))"))
+        prerelease == ("",) && !isempty(build) && throw(ArgumentError("invalid pre-release identifier: empty string"))
         return new(major, minor, patch, map(version_label, prerelease), map(version_label, build))
     end
 end

@@ -81,18 +81,18 @@ impl Spec {
         })
     }
 
-    /// Lays out digits that are already rounded as the conversion asks.
-    fn decimal(self, decimal: Decimal) -> usize {
+    /// Lays out digits that are already rounded as the conversion asks. For `%g`, `point` chooses the notation.
+    fn decimal(self, decimal: Decimal, point: i64) -> usize {
         let precision = self.precision.unwrap_or(6);
         let keep_point = self.has(ALTERNATE);
         let general = self.letter() == b'g';
         let significant = precision.max(1) as i64;
-        let fixed = self.letter() == b'f' || (general && (-3..=significant).contains(&decimal.point));
+        let fixed = self.letter() == b'f' || (general && (-3..=significant).contains(&point));
         let (shown, exponent) = if fixed { (decimal, 0) } else { decimal.scientific() };
         let places = match (general, keep_point) {
             (false, _) => precision,
             (true, false) => shown.places(),
-            (true, true) => (significant - shown.point) as usize,
+            (true, true) => (significant - if fixed { point } else { 1 }) as usize,
         };
         self.field("", |out| {
             shown.write_fixed(out, places, keep_point);
@@ -125,9 +125,13 @@ extern "C" fn limpid_format_float(x: f64, style: i64, width: usize, precision: i
     let count = spec.precision.unwrap_or(6);
     DIGITS.with_borrow_mut(|room| match spec.letter() {
         b'a' => spec.hexadecimal(x.abs()),
-        b'f' => spec.decimal(Decimal::with_places(x.abs(), count, room)),
-        b'e' => spec.decimal(Decimal::with_digits(x.abs(), count + 1, room)),
-        _ => spec.decimal(Decimal::with_digits(x.abs(), count, room)),
+        b'f' => spec.decimal(Decimal::with_places(x.abs(), count, room), 0),
+        b'e' => spec.decimal(Decimal::with_digits(x.abs(), count + 1, room), 0),
+        _ => {
+            // Julia chooses the notation from one digit more than it prints, so `%.3g` of 999.9 is `1000`.
+            let point = Decimal::with_digits(x.abs(), count.max(1) + 1, room).point;
+            spec.decimal(Decimal::with_digits(x.abs(), count, room), point)
+        }
     })
 }
 
@@ -149,7 +153,7 @@ unsafe extern "C" fn limpid_format_digits(
     let digits = unsafe { bytes(digits, length) };
     let spec = Spec::new(style, width, precision, false);
     match spec.letter() {
-        b'e' | b'f' | b'g' => spec.decimal(Decimal::new(digits, point)),
+        b'e' | b'f' | b'g' => spec.decimal(Decimal::new(digits, point), point),
         _ => spec.integer(digits),
     }
 }

@@ -114,6 +114,7 @@ big(::Type{<:Union{AbstractFloat,AbstractIrrational}}) = BigFloat
 AbstractFloat(n::BigInt) = BigFloat(n)
 AbstractFloat(x::Rational{BigInt}) = BigFloat(x)
 Integer(x::BigFloat) = BigInt(x)
+Signed(x::BigFloat) = BigInt(x)
 Rational(x::BigFloat) = Rational{BigInt}(x)
 widen(::Type{BigFloat}) = BigFloat
 promote_rule(::Type{BigFloat}, ::Type{<:Real}) = BigFloat
@@ -237,6 +238,13 @@ function rem(x::BigFloat, y::BigFloat)
     divisor = abs(y.mantissa) << (y.power - lowest)
     remainder = rem(x.mantissa * powermod(2, x.power - lowest, divisor), divisor)
     return copysign(rounded_big(remainder, lowest), x)
+end
+
+function div(x::BigFloat, y::BigFloat, mode::RoundingMode)
+    (issingular(x) || issingular(y)) && return x / y
+    # With this many bits, the quotient stays on its own side of every whole number and half.
+    quotient = rounded_ratio(x.mantissa, y.mantissa, x.power - y.power, BIG_PRECISION[] + x.prec + y.prec, RoundNearest)
+    return in_current_precision(round(quotient, mode))
 end
 
 function round(x::BigFloat, mode::RoundingMode)

@@ -210,7 +210,7 @@ function ^(x::BigFloat, y::BigFloat)
         base = issingular(x) ? abs(x.outline) : 2.0^cmp(abs(x), exactly(1))
         return BigFloat(flipsign(base^y.outline, -negative))
     end
-    signbit(x) && !isinteger(y) && throw_complex_power(x)
+    signbit(x) && !isinteger(y) && return singular(NaN)
     # A short exact power is quicker than a logarithm.
     if isinteger(y) && top_place(y) < 24 && abs(x.power) < 1 << 36 && abs(Int(y)) * top_set_bit(x.mantissa) < 64 * BIG_PRECISION[]
         n = Int(y)

@@ -65,7 +65,7 @@ function show(io::IO, z::Complex)
     part = z.im isa Rational ? z.im.num : z.im
     wraps = part isa BitSigned && part == typemin(part)
     show(io, !negative ? z.im : wraps ? -widen(z.im) : -z.im)
-    juxtaposes = z.im isa Signed || (z.im isa AbstractFloat && isfinite(z.im))
+    juxtaposes = z.im isa Integer || (z.im isa AbstractFloat && isfinite(z.im))
     print(io, juxtaposes ? "im" : "*im")
 end
 show(io::IO, z::Complex{Bool}) = z == im ? print(io, "im") : print(io, "Complex(", z.re, ",", z.im, ")")

@@ -85,9 +85,21 @@ muladd(x::Real, z::Complex, addend::Complex) = Complex(muladd(x, z.re, addend.re
 muladd(z::Complex, x::Real, addend::Complex) = muladd(x, z, addend)
 
 /(z::Complex, w::Complex) = complex_quotient(promote(z, w)...)
-complex_quotient(z::Complex{T}, w::Complex{T}) where {T<:Integer} = float(z) / float(w)
 complex_quotient(z::Complex{T}, w::Complex{T}) where {T<:Rational} = z * conj(w) / abs2(w)
-complex_quotient(z::Complex{T}, w::Complex{T}) where {T<:Real} = scaled_quotient(z, w)
+
+# Smith's method: dividing through by the larger part of the divisor avoids squaring it.
+function complex_quotient(z::Complex{T}, w::Complex{T}) where {T<:Real}
+    (isinf(w) && isfinite(z)) && return vanishing_quotient(z, w)
+    if abs(w.re) <= abs(w.im)
+        ratio = w.re / w.im
+        return Complex(z.re * ratio + z.im, z.im * ratio - z.re) / (w.im + w.re * ratio)
+    end
+    ratio = w.im / w.re
+    return Complex(z.re + z.im * ratio, z.im - z.re * ratio) / (w.re + w.im * ratio)
+end
+vanishing_quotient(z::Complex{T}, w::Complex{T}) where {T} =
+    Complex(zero(T) * sign(z.re) * sign(w.re), -zero(T) * sign(z.im) * sign(w.im))
+
 function complex_quotient(z::Complex{T}, w::Complex{T}) where {T<:Union{Float16,Float32}}
     isinf(w) && return Complex{T}(widen(z) / widen(w))
     return Complex{T}(ComplexF64(z) * conj(ComplexF64(w)) / abs2(ComplexF64(w)))
@@ -95,9 +107,7 @@ end
 function complex_quotient(z::ComplexF64, w::ComplexF64)
     top, bottom = largest_part(z), largest_part(w)
     (0x1p-500 < top < 0x1p500 && 0x1p-500 < bottom < 0x1p500) && return scaled_quotient(z, w)
-    if isinf(w)
-        return isfinite(z) ? Complex(0.0 * sign(z.re) * sign(w.re), -0.0 * sign(z.im) * sign(w.im)) : Complex(NaN, NaN)
-    end
+    isinf(w) && return isfinite(z) ? vanishing_quotient(z, w) : Complex(NaN, NaN)
     top_scale, bottom_scale = rescaling(top), rescaling(bottom)
     return scaled_quotient(z * top_scale, w * bottom_scale) * (bottom_scale / top_scale)
 end
@@ -105,17 +115,18 @@ end
 largest_part(z::Complex) = max(abs(z.re), abs(z.im))
 rescaling(magnitude::Float64) = magnitude >= 0x1p1022 ? 0.5 : magnitude <= 0x1p-968 ? 0x1p107 : 1.0
 
-# Smith's method: dividing through by the larger part of the divisor avoids squaring it.
-function scaled_quotient(z::Complex{T}, w::Complex{T}) where {T<:Real}
+# Baudin and Smith's refinement keeps its accuracy when the ratio, or a product with it, underflows.
+function scaled_quotient(z::ComplexF64, w::ComplexF64)
     if abs(w.im) > abs(w.re)
         return conj(scaled_quotient(Complex(z.im, z.re), Complex(w.im, w.re)))
     end
-    ratio = isinf(w.im) ? sign(w.im) * sign(w.re) : w.im / w.re
+    ratio = w.im / w.re
     scale = inv(w.re + w.im * ratio)
-    if iszero(ratio)
-        return Complex((z.re + w.im * (z.im / w.re)) * scale, (z.im - w.im * (z.re / w.re)) * scale)
+    function part(main::Float64, other::Float64)
+        iszero(ratio) && return (main + w.im * (other / w.re)) * scale
+        return iszero(other * ratio) ? main * scale + (other * scale) * ratio : (main + other * ratio) * scale
     end
-    return Complex((z.re + z.im * ratio) * scale, (z.im - z.re * ratio) * scale)
+    return Complex(part(z.re, z.im), part(z.im, -z.re))
 end
 
 inv(z::Complex{<:Integer}) = inv(float(z))
@@ -129,6 +140,9 @@ function inv(z::Complex)
     return conj(z) / abs2(z)
 end
 
+numerator(z::Complex{<:Integer}) = z
+numerator(z::Complex{<:Rational}) = Complex(numerator.(reim(z * denominator(z)))...)
+denominator(z::Complex) = lcm(denominator(z.re), denominator(z.im))
 //(z::Complex, x::Real) = Complex(z.re // x, z.im // x)
 //(x::Number, z::Complex) = (x * conj(z // 1)) // abs2(z // 1)
 rationalize(::Type{T}, z::Complex; options...) where {T<:Integer} =

@@ -148,7 +148,7 @@ end
 ^(z::Complex, w::Complex) = complex_power(promote(float(z), float(w))...)
 ^(x::Real, w::Complex) = Complex(x)^w
 ^(z::Complex, y::Real) = z^Complex(y)
-^(z::Complex, y::Rational) = z^Complex(float(y))
+^(z::Complex, y::Rational) = z^oftype(float(real(z)), y)
 ^(z::Complex, n::Integer) = power_by_squaring(z, n)
 
 function complex_power(z::Complex{T}, w::Complex{T}) where {T<:AbstractFloat}

@@ -147,4 +147,4 @@ function nearest_remainder(x::T, y::T, mode::RoundingMode) where {T<:AbstractFlo
 end
 
 div(x::T, y::T, mode::RoundingMode) where {T<:AbstractFloat} = round((x - rem(x, y, mode)) / y)
-div(x::T, y::T, mode::RoundingMode) where {T<:Union{Float16,Float32}} = T(div(Float64(x), Float64(y), mode))
+div(x::T, y::T, mode::RoundingMode) where {T<:Union{Float16,Float32}} = T(round(Float64(x) / Float64(y), mode))

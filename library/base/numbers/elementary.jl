@@ -119,8 +119,9 @@ acoth(x::Number) = atanh(inv(x))
 
 "`hypot(x, y, ...)` is the square root of the sum of squared magnitudes, without needless overflow or underflow."
 hypot(x::Number) = abs(float(x))
-hypot(x::Number, y::Number) = two_sided_length(promote(abs(float(x)), abs(float(y)))...)
-hypot(x::Number, y::Number, rest::Number...) = scaled_length(promote(map(v -> abs(float(v)), (x, y, rest...))...))
+hypot(x::Number, y::Number) = two_sided_length(magnitudes(x, y)...)
+hypot(x::Number, y::Number, rest::Number...) = scaled_length(magnitudes(x, y, rest...))
+magnitudes(values::Number...) = map(v -> abs(float(v)), promote(values...))
 
 two_sided_length(x::Number, y::Number) = scaled_length((x, y))
 two_sided_length(x::T, y::T) where {T<:Union{Float16,Float32}} = T(two_sided_length(Float64(x), Float64(y)))
@@ -134,10 +135,10 @@ function two_sided_length(x::Float64, y::Float64)
     return root - excess / (root + root)
 end
 
-function scaled_length(magnitudes::Tuple)
-    any(isinf, magnitudes) && return oftype(magnitudes[1], Inf)
-    longest = max(magnitudes...)
+function scaled_length(sides::Tuple)
+    any(isinf, sides) && return oftype(sides[1], Inf)
+    longest = max(sides...)
     (iszero(longest) || isnan(longest)) && return longest
     scale = longest isa AbstractFloat ? ldexp(one(longest), exponent(longest)) : longest
-    return scale * sqrt(sum(v -> abs2(v / scale), magnitudes))
+    return scale * sqrt(sum(v -> abs2(v / scale), sides))
 end

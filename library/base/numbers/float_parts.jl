@@ -31,6 +31,7 @@ function exponent(x::IEEEFloat)
     mantissa, power, _ = decompose(x)
     return top_set_bit(mantissa) - 1 + power
 end
+exponent(x::Real) = apply_to_float(exponent, x)
 exponent(x::Integer) = iszero(x) ? exponent(0.0) : top_set_bit(uabs(x)) - 1
 
 "`x` scaled by a power of two to a magnitude from 1 up to 2."
@@ -51,7 +52,7 @@ end
 ldexp(x::Union{Float16,Float32}, n::Integer) = oftype(x, ldexp(Float64(x), n))
 
 "`modf(x)` gives the fractional and the whole part of `x`, each with its sign."
-modf(x::Real) = (rem(x, one(x)), trunc(x))
+modf(x::Real) = (isinf(x) ? zero(x) : rem(x, one(x)), trunc(x))
 modf(x::AbstractFloat) = (copysign(isinf(x) ? zero(x) : x - trunc(x), x), trunc(x))
 
 "`nextfloat(x, n = 1)` is the float `n` steps above `x`."

@@ -187,9 +187,11 @@ function isapprox(x::Number, y::Number; atol::Real=0, rtol::Real=rtoldefault(x, 
                   norm::Function=abs)
     x == y && return true
     (isfinite(x) && isfinite(y)) || return nans && isnan(x) && isnan(y)
-    a, b = promote(x, y)
-    gap = a isa Integer && a < b ? b - a : a - b
-    return norm(gap) <= max(atol, rtol * max(norm(a), norm(b)))
+    if x isa Integer && y isa Integer
+        gap = signbit(x) == signbit(y) ? max(uabs(x), uabs(y)) - min(uabs(x), uabs(y)) : widen(uabs(x) + 0x00) + uabs(y)
+        return norm(gap) <= max(atol, rtol * max(norm(uabs(x)), norm(uabs(y))))
+    end
+    return norm(x - y) <= max(atol, rtol * max(norm(x), norm(y)))
 end
 isapprox(y; options...) = x -> isapprox(x, y; options...)
 const ≈ = isapprox

@@ -19,6 +19,8 @@ Rational{T}(x::AbstractIrrational) where {T<:Integer} =
 rationalize(::Type{T}, x::AbstractIrrational; tol::Real=0) where {T<:Integer} = rationalize(T, big(x); tol)
 float(::Type{<:AbstractIrrational}) = Float64
 widen(::Type{T}) where {T<:Irrational} = T
+typemin(::Type{T}) where {T<:Irrational} = T()
+typemax(::Type{T}) where {T<:Irrational} = T()
 zero(::Union{AbstractIrrational,Type{<:AbstractIrrational}}) = false
 one(::Union{AbstractIrrational,Type{<:AbstractIrrational}}) = true
 

@@ -127,11 +127,12 @@ end
 
 "`factorial(n)` is the product of the integers from 1 to `n`. It throws if that overflows; use `big(n)` then."
 function factorial(n::Integer)
+    n isa Bool && return true
     n < 0 && throw(DomainError(n, "`n` must not be negative."))
     limit = n isa Int128 ? 33 : n isa UInt128 ? 34 : 20
     n isa BitInteger && n > limit && throw(OverflowError(
         string(n, " is too large to look up in the table; consider using `factorial(big(", n, "))` instead")))
-    product = factor = n isa Union{Bool,SmallSigned,SmallUnsigned} ? 1 : one(n)
+    product = factor = n isa Union{SmallSigned,SmallUnsigned} ? 1 : one(n)
     while factor < n
         factor += one(factor)
         product *= factor
@@ -141,6 +142,7 @@ end
 
 "`binomial(n, k)` is the number of ways to choose `k` things from `n`, extended to any number `n`."
 binomial(n::Integer, k::Integer) = binomial(promote(n, k)...)
+binomial(n::Bool, k::Bool) = n >= k
 function binomial(n::T, k::T) where {T<:Integer}
     k < 0 && return zero(T)
     pool = n < 0 ? widen(k) - widen(n) - one(T) : widen(n)

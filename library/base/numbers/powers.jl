@@ -136,7 +136,7 @@ ispow2(x::Real) = x > 0 && isfinite(x) && significand(float(x)) == 1
 function nextpow(a::Real, x::Real)
     x > 0 || throw(DomainError(x, "`x` must be positive."))
     a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
-    if a == 2 && a isa Integer && x isa Integer
+    if a == 2 && x isa Integer
         power = one(x) << top_set_bit(x - one(x))
         power >= x || throw(OverflowError("result is beyond the range of type of the base"))
         return power
@@ -151,7 +151,7 @@ end
 function prevpow(a::Real, x::Real)
     x >= 1 || throw(DomainError(x, "`x` must be ≥ 1."))
     a > 1 || throw(DomainError(a, "`a` must be greater than 1."))
-    a == 2 && a isa Integer && x isa Integer && return one(x) << (top_set_bit(x) - 1)
+    a == 2 && x isa Integer && return one(x) << (top_set_bit(x) - 1)
     return power_at_most(a, x)
 end
 

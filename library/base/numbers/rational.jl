@@ -89,7 +89,7 @@ function -(x::Rational{T}) where {T}
 end
 
 for (op, on_numerators) in ((:+, :checked_add), (:-, :checked_sub), (:rem, :rem), (:mod, :mod))
-    @eval function $op(x::Rational{T}, y::Rational{T}) where {T}
+    @eval function $op(x::Rational{T}, y::Rational{T}) where {T<:Integer}
         iszero(x.den) && iszero(y.den) && return combine_infinities($op, x, y)
         x_only, y_only = without_common_factor(x.den, y.den)
         top = $on_numerators(checked_mul(x.num, y_only), checked_mul(y.num, x_only))
@@ -99,26 +99,26 @@ end
 combine_infinities(op, x::Rational, y::Rational) =
     (op === (+) && x == y) || (op === (-) && x != y) ? x : throw(DivideError())
 
-function *(x::Rational{T}, y::Rational{T}) where {T}
+function *(x::Rational{T}, y::Rational{T}) where {T<:Integer}
     a, d = without_common_factor(x.num, y.den)
     b, c = without_common_factor(x.den, y.num)
     return unsafe_rational(checked_mul(a, c), checked_mul(b, d))
 end
-function /(x::Rational{T}, y::Rational{T}) where {T}
+function /(x::Rational{T}, y::Rational{T}) where {T<:Integer}
     a, c = without_common_factor(x.num, y.num)
     b, d = without_common_factor(x.den, y.den)
     signbit(c) && ((a, c) = (checked_neg(a), checked_neg(c)))
     return unsafe_rational(checked_mul(a, d), checked_mul(b, c))
 end
-fma(x::Rational{T}, y::Rational{T}, z::Rational{T}) where {T} = x * y + z
+fma(x::Rational{T}, y::Rational{T}, z::Rational{T}) where {T<:Integer} = x * y + z
 
 ^(x::Rational, n::Integer) = n >= 0 ? power_by_squaring(x, n) : power_by_squaring(inv(x), uabs(n))
 ^(x::Number, y::Rational) = x^(y.num / y.den)
-^(x::Rational{T}, y::Rational{T}) where {T} = x^(y.num / y.den)
+^(x::Rational{T}, y::Rational{T}) where {T<:Integer} = x^(y.num / y.den)
 ^(x::AbstractFloat, y::Rational) = x^oftype(x, y)
 
 ==(x::Rational, y::Rational) = (x.num == y.num) & (x.den == y.den)
-==(x::Rational{T}, y::Rational{T}) where {T} = (x.num == y.num) & (x.den == y.den)
+==(x::Rational{T}, y::Rational{T}) where {T<:Integer} = (x.num == y.num) & (x.den == y.den)
 ==(x::Rational, n::Integer) = isone(x.den) & (x.num == n)
 ==(n::Integer, x::Rational) = x == n
 ==(x::Rational, y::AbstractFloat) = !isnan(y) && compare_exactly(x, y) == 0
@@ -127,7 +127,7 @@ fma(x::Rational{T}, y::Rational{T}, z::Rational{T}) where {T} = x * y + z
 for op in (:<, :<=)
     @eval begin
         $op(x::Rational, y::Rational) = $op(compare_exactly(x, y), 0)
-        $op(x::Rational{T}, y::Rational{T}) where {T} = $op(compare_exactly(x, y), 0)
+        $op(x::Rational{T}, y::Rational{T}) where {T<:Integer} = $op(compare_exactly(x, y), 0)
         $op(x::Rational, n::Integer) = $op(x.num, widemul(x.den, n))
         $op(n::Integer, x::Rational) = $op(widemul(x.den, n), x.num)
         $op(x::Rational, y::AbstractFloat) = !isnan(y) && $op(compare_exactly(x, y), 0)
@@ -150,7 +150,7 @@ function compare_exactly(x::Rational, y::AbstractFloat)
     return power > 0 ? cmp(left, right << power) : cmp(left << -power, right)
 end
 
-function div(x::Rational{T}, y::Rational{T}, mode::RoundingMode) where {T}
+function div(x::Rational{T}, y::Rational{T}, mode::RoundingMode) where {T<:Integer}
     ratio = x / y
     return div(ratio.num, ratio.den, mode)
 end
@@ -159,9 +159,9 @@ round(::Type{T}, x::Rational, mode::RoundingMode) where {T<:Integer} = convert(T
 
 gcd(x::Rational) = abs(x)
 lcm(x::Rational) = abs(x)
-gcd(x::Rational{T}, y::Rational{T}) where {T} = unsafe_rational(gcd(x.num, y.num), lcm(x.den, y.den))
-lcm(x::Rational{T}, y::Rational{T}) where {T} = unsafe_rational(lcm(x.num, y.num), gcd(x.den, y.den))
-function gcdx(x::Rational{T}, y::Rational{T}) where {T}
+gcd(x::Rational{T}, y::Rational{T}) where {T<:Integer} = unsafe_rational(gcd(x.num, y.num), lcm(x.den, y.den))
+lcm(x::Rational{T}, y::Rational{T}) where {T<:Integer} = unsafe_rational(lcm(x.num, y.num), gcd(x.den, y.den))
+function gcdx(x::Rational{T}, y::Rational{T}) where {T<:Integer}
     divisor = gcd(x, y)
     iszero(divisor) && return (divisor, zero(T), zero(T))
     isfinite(divisor) || return (divisor, T(isinf(x)), T(isinf(y)))

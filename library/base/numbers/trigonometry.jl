@@ -97,7 +97,7 @@ sinc(n::Integer) = iszero(n) ? one(n) : zero(n)
 function cosc(x::Number)
     isinf(real(x)) && return zero(float(x))
     radians = π * float(x)
-    abs(x) < 0.5 || return (radians * cospi(x) - sinpi(x)) / (radians * x)
+    abs(float(x)) < 0.5 || return (radians * cospi(x) - sinpi(x)) / (radians * x)
     # The closed form cancels near zero, where the Taylor series is quick.
     term = total = -radians / 3
     order = 1

@@ -112,6 +112,14 @@ end
 
 fraction_bits(rng::MersenneTwister) = next_float_bits!(rng) & FRACTION_MASK
 
+function wide_bits(rng::MersenneTwister, count::Int)
+    count > 104 && return rand(rng, UInt128)
+    count <= 52 && return UInt128(next_float_bits!(rng))
+    # Both halves come from one batch.
+    rng.floats_used == FLOAT_BATCH - 1 && (rng.floats_used += 1)
+    return UInt128(next_float_bits!(rng)) << 52 ⊻ next_float_bits!(rng)
+end
+
 low_bits_as_float(::Type{T}, bits::UInt64) where {T<:IEEEFloat} =
     reinterpret(T, bits % uinttype(T) & Base.significand_mask(T) | reinterpret(Unsigned, one(T))) - one(T)
 rand(rng::MersenneTwister, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} = low_bits_as_float(T, next_float_bits!(rng))

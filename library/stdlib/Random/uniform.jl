@@ -52,8 +52,11 @@ end
 
 function draw(rng::AbstractRNG, range::AbstractUnitRange{T}) where {T<:Union{Int128,UInt128}}
     span = unsigned(last(range) - first(range))
-    return first(range) + masked_up_to(() -> span <= typemax(UInt64) ? UInt128(rand(rng, UInt64)) : rand(rng, UInt128), span) % T
+    return first(range) + masked_up_to(() -> wide_bits(rng, top_set_bit(span)), span) % T
 end
+
+"A word whose lowest `count` bits, at least, are random."
+wide_bits(rng::AbstractRNG, count::Int) = count <= 64 ? UInt128(rand(rng, UInt64)) : rand(rng, UInt128)
 
 function draw(rng::AbstractRNG, range::AbstractUnitRange{BigInt})
     span = last(range) - first(range)

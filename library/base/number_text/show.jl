@@ -4,7 +4,7 @@ show(io::IO, n::Signed) = (write(io, string(n)); nothing)
 show(io::IO, n::Int) = print(io, n)
 show(io::IO, n::Unsigned) = print(io, "0x", string(n; base=16, pad=2 * sizeof(n)))
 print(io::IO, n::Unsigned) = (write(io, string(n)); nothing)
-show(io::IO, flag::Bool) = get(io, :typeinfo, Any) === Bool ? print(io, Int(flag)) : print(io, flag)
+show(io::IO, flag::Bool) = told_type(io) === Bool ? print(io, Int(flag)) : print(io, flag)
 print(io::IO, flag::Bool) = (write(io, string(flag)); nothing)
 
 @native float_text_size(x::Float64, style::Int)::Int = limpid_float_size
@@ -39,7 +39,7 @@ end
 show(io::IO, x::Float64) = print(io, x)
 
 "Whether the reader needs to be told the type of `x`."
-shows_type(io::IO, x::Number) = !is_compact(io) && get(io, :typeinfo, Any) !== typeof(x)
+shows_type(io::IO, x::Number) = !is_compact(io) && told_type(io) !== typeof(x)
 
 function show(io::IO, x::Float32)
     typed = shows_type(io, x)
@@ -52,7 +52,7 @@ show(io::IO, x::Float16) = !shows_type(io, x) ? print(io, x) : isfinite(x) ? pri
 
 function show(io::IO, x::Rational)
     show(io, x.num)
-    isinteger(x) && nonnothingtype(nonmissingtype(get(io, :typeinfo, Any))) <: Rational && return nothing
+    isinteger(x) && told_type(io) <: Rational && return nothing
     print(io, "//")
     show(io, x.den)
 end

@@ -1,6 +1,7 @@
 # What every string can do, given `ncodeunits`, `codeunit`, `isvalid` and `iterate`.
 
 export ncodeunits, codeunit, codeunits, thisind, nextind, prevind, reverseind
+public CodeUnits
 
 @noinline throw_string_index(s::AbstractString, i::Integer) = throw(StringIndexError(s, Int(i)))
 @noinline throw_string_bounds(s::AbstractString, i) = throw(BoundsError(s, i))

@@ -2,6 +2,7 @@
 
 export stat, lstat, ispath, isfile, isdir, islink, isfifo, issocket, ischardev, isblockdev, issetuid, issetgid,
     issticky, ismount, isexecutable, samefile, filesize, filemode, mtime, ctime, uperm, gperm, operm
+public IOError
 
 # The failure of a call to the file system. `code` is a negative `errno`.
 struct IOError <: Exception

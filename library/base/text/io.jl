@@ -3,6 +3,7 @@
 export read, read!, readbytes!, readavailable, readchomp, readeach, write, unsafe_read, unsafe_write, peek, eof, close,
     closewrite, flush, isopen, isreadable, iswritable, isreadonly, bytesavailable, position, seek, seekstart, seekend,
     skip, skipchars, truncate, mark, unmark, reset, ismarked, devnull
+public AbstractPipe, pipe_reader, pipe_writer
 
 "Whether a stream has nothing more to read. It waits for input if that is the only way to know."
 function eof end

@@ -1,6 +1,7 @@
 # The submodules by which programs know some of these names.
 
 export StackTraces
+public Filesystem
 
 module Filesystem
 import Base: StatStruct, abspath, basename, cd, chmod, chown, contractuser, cp, dirname, expanduser, filemode, filesize,

@@ -11,6 +11,9 @@ show(x) = show(stdout, x)
 is_compact(io::IO) = get(io, :compact, false)::Bool
 is_limited(io::IO) = get(io, :limit, false)::Bool
 
+# The type that the reader has been told a value has, unless it is `nothing` or `missing`.
+told_type(io::IO) = (T = get(io, :typeinfo, Any); T isa Union ? typesplit(T, Union{Nothing,Missing}) : T)
+
 # The stream for the parts of `x`. `typeinfo` is what the reader already knows of their type.
 within(io::IO, @nospecialize(x), @nospecialize(typeinfo)) = with_setting(with_setting(io, :SHOWN_SET, x), :typeinfo, typeinfo)
 

@@ -1,5 +1,7 @@
 # Collections on one line, and their summaries.
 
+public showarg
+
 # Whether a reader can tell this type from the way that its values are written.
 function is_evident(@nospecialize(T))
     (T === Int || T === Float64 || T === String || T === Char || T === Symbol || issingletontype(T)) && return true

@@ -13,30 +13,34 @@ function print_callee(io::IO, @nospecialize(F))
     end
 end
 
+# Where the function itself stands among a method's arguments. The body of a method with keywords has them before it.
+callee_position(m::Method) = something(findfirst(==(Symbol("#self#")), Any[m.argument_names...]), 1)
+
+argument_name(m::Method, i::Int) = (name = String(m.argument_names[i]); startswith(name, '#') ? "" : name)
+
 # `label(i, type)` gives what stands before `::` in argument `i`; a name makes `::Any` needless.
 function print_signature(label::Function, io::IO, m::Method)
     variables, signature = split_wheres(m.sig)
     io = foldl(bind_variable, variables; init=io)
-    print_callee(io, signature.parameters[1])
+    callee = callee_position(m)
+    print_callee(io, signature.parameters[callee])
     print(io, '(')
-    for i in 2:length(signature.parameters)
+    for i in callee+1:length(signature.parameters)
         T = signature.parameters[i]
         is_open = T isa TypeofVararg && !isdefined(T, :N)
         type = is_open ? unwrapva(T) : T
         text = label(i - 1, T)
-        print(io, i > 2 ? ", " : "", text)
+        print(io, i > callee + 1 ? ", " : "", text)
         type === Any && !isempty(text) && !startswith(text, '!') || (print(io, "::"); show_parameter(io, type))
         is_open && print(io, "...")
     end
-    print(io, ')')
+    keywords = filter(!isempty, String[argument_name(m, i) for i in 2:callee-1])
+    print(io, isempty(keywords) ? "" : "; ", join(keywords, ", "), ')')
     show_wheres(io, variables)
 end
 
 function print_signature(io::IO, m::Method)
-    print_signature(io, m) do i, _
-        name = i < length(m.argument_names) ? String(m.argument_names[i+1]) : ""
-        startswith(name, '#') ? "" : name
-    end
+    print_signature((i, _) -> i < length(m.argument_names) ? argument_name(m, i + 1) : "", io, m)
 end
 
 print_location(io::IO, m::Method) = print(io, "@ ", m.module, ' ', contractuser(string(m.file)), ':', m.line)

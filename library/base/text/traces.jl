@@ -58,10 +58,19 @@ current_exceptions(; backtrace::Bool=true) = exceptions_in(Core.exception_stack(
 function frame_runs(trace::AbstractVector)
     runs = Tuple{Any,Int}[]
     for frame in trace
+        !isempty(runs) && passes_keywords_to(frame, runs[end][1]) && continue
         is_repeat = !isempty(runs) && is_same_place(runs[end][1], frame)
         is_repeat ? (runs[end] = (frame, runs[end][2] + 1)) : push!(runs, (frame, 1))
     end
     return runs
+end
+
+# A call with keywords goes through a method that only sorts them out, which tells the reader nothing.
+passes_keywords_to(frame, callee) = false
+function passes_keywords_to(frame::SimpleVector, callee::SimpleVector)
+    outer, inner = frame[1], callee[1]
+    outer isa Method && inner isa Method && outer.name === inner.name || return false
+    return unwrap_unionall(outer.sig).parameters[1] === typeof(Core.kwcall)
 end
 
 is_same_place(a::SimpleVector, b::SimpleVector) = a[1] === b[1] && a[2] === b[2] && a[3] === b[3]

@@ -1,6 +1,7 @@
 # Functions that build or apply functions.
 
 export |>, ∘, ComposedFunction, Returns, splat
+public Fix, Fix1, Fix2
 
 "Applies `f` to `x`, written `x |> f`."
 (|>)(x, f) = f(x)

@@ -6,9 +6,9 @@ include(transform::Function, path::AbstractString) = Base.include(transform, Mai
 
 # Each standard library is a top-level module that `using` finds. A library comes after those it uses.
 Base.load_standard_library(:Logging)
-Base.load_standard_library(:Test)
 Base.load_standard_library(:Unicode)
 Base.load_standard_library(:Printf)
 Base.load_standard_library(:LinearAlgebra)
 Base.load_standard_library(:Random)
 Base.load_standard_library(:Statistics)
+Base.load_standard_library(:Test)

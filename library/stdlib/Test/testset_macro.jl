@@ -1,9 +1,19 @@
 # `@testset`.
 
+using Random: default_rng, get_tls_seed
+
+# Each set starts from the same random state, and then puts back the generator and seed that it found.
+const OUTER_GENERATORS = Any[]
+
+starting_generator(set::AbstractTestSet) = get_tls_seed()
+starting_generator(set::DefaultTestSet) = set.rng === nothing ? get_tls_seed() : copy!(get_tls_seed(), set.rng)
+
 function open_set(T, description; options...)
     T isa Type && T <: AbstractTestSet || error("Expected `", T, "` to be an AbstractTestSet, it is a ", typeof(T))
     set = T(description; options...)
     push_testset(set)
+    push!(OUTER_GENERATORS, (copy(default_rng()), copy(get_tls_seed())))
+    copy!(default_rng(), starting_generator(set))
     return set
 end
 
@@ -24,6 +34,9 @@ end
 
 function close_set(set::AbstractTestSet)
     pop_testset()
+    generator, seed = pop!(OUTER_GENERATORS)
+    copy!(default_rng(), generator)
+    copy!(get_tls_seed(), seed)
     return finish(set)
 end
 
@@ -90,7 +103,7 @@ end
     @testset [Type] [option=value...] ["description"] body
 
 Groups tests, and reports on them together. The body is a `begin` block or a call, a `for` loop that makes a set for
-each round, or a `let` whose variables are shown with each failure. The options are `verbose`, `showtiming` and `failfast`.
+each round, or a `let` whose variables are shown with each failure. The options are `verbose`, `showtiming`, `failfast` and `rng`.
 """
 macro testset(args...)
     isempty(args) && error("No arguments to @testset")

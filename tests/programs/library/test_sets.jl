@@ -62,3 +62,12 @@ catch e
     println(e)
 end
 println(sprint(showerror, try @inferred (flag -> flag ? 1 : 1.0)(true) catch e; e end))
+
+using Random
+Random.seed!(1)
+draws = [rand()]
+@testset for _ in 1:2
+    push!(draws, rand())
+    Random.seed!(2)
+end
+println(push!(draws, rand()))

@@ -40,3 +40,8 @@ now(::Type{UTC}) = unix2datetime(time())
 
 "The local date."
 today() = Date(now())
+
+Base.sleep(period::Period) = sleep(seconds(period))
+Base.Timer(delay::Period; interval::Period=Second(0)) = Timer(seconds(delay); interval=seconds(interval))
+Base.timedwait(condition, limit::Period; pollint::Period=Millisecond(100)) =
+    timedwait(condition, seconds(limit); pollint=seconds(pollint))

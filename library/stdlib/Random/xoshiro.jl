@@ -52,7 +52,11 @@ function start_at!(rng::Xoshiro, words::Vector{UInt64})
 end
 
 seed!(rng::Xoshiro, seed) = start_at!(rng, seed === nothing ? rand(RandomDevice(), UInt64, 4) : hash_seed(seed))
-seed!(rng::TaskLocalRNG, seed) = (seed_task!(seed); rng)
+seed!(rng::TaskLocalRNG, seed) = (task_local_storage(SEED_KEY, copy(seed_task!(seed))); rng)
+
+# The state that `seed!` last gave this task's generator, from which each test set starts.
+const SEED_KEY = :__RANDOM_SEED__
+get_tls_seed() = get!(() -> copy(default_rng()), task_local_storage(), SEED_KEY)::Xoshiro
 
 words_of(rng::AnyXoshiro) = (state = state_of(rng); (state.s0, state.s1, state.s2, state.s3, state.s4))
 Base.copy(rng::AnyXoshiro) = Xoshiro(words_of(rng)...)

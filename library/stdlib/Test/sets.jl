@@ -43,16 +43,16 @@ function record(::FallbackTestSet, result::Union{Failure,Error})
     throw(FallbackTestSetException("There was an error during testing"))
 end
 
-const OPEN_SETS = AbstractTestSet[]
+open_sets() = get!(Vector{AbstractTestSet}, task_local_storage(), :__BASETESTNEXT__)::Vector{AbstractTestSet}
 
 "The innermost test set that is running."
-get_testset() = isempty(OPEN_SETS) ? FallbackTestSet() : OPEN_SETS[end]
+get_testset() = (sets = open_sets(); isempty(sets) ? FallbackTestSet() : sets[end])
 
 "How many test sets are running."
-get_testset_depth() = length(OPEN_SETS)
+get_testset_depth() = length(open_sets())
 
-push_testset(set::AbstractTestSet) = push!(OPEN_SETS, set)
-pop_testset() = isempty(OPEN_SETS) ? FallbackTestSet() : pop!(OPEN_SETS)
+push_testset(set::AbstractTestSet) = push!(open_sets(), set)
+pop_testset() = isempty(open_sets()) ? FallbackTestSet() : pop!(open_sets())
 
 "Set this to `false` to silence the reports and summaries of test sets."
 const TESTSET_PRINT_ENABLE = Ref(true)

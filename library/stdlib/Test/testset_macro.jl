@@ -3,7 +3,7 @@
 using Random: default_rng, get_tls_seed
 
 # Each set starts from the same random state, and then puts back the generator and seed that it found.
-const OUTER_GENERATORS = Any[]
+outer_generators() = get!(Vector{Any}, task_local_storage(), :__TEST_GENERATORS__)::Vector{Any}
 
 starting_generator(set::AbstractTestSet) = get_tls_seed()
 starting_generator(set::DefaultTestSet) = set.rng === nothing ? get_tls_seed() : copy!(get_tls_seed(), set.rng)
@@ -12,7 +12,7 @@ function open_set(T, description; options...)
     T isa Type && T <: AbstractTestSet || error("Expected `", T, "` to be an AbstractTestSet, it is a ", typeof(T))
     set = T(description; options...)
     push_testset(set)
-    push!(OUTER_GENERATORS, (copy(default_rng()), copy(get_tls_seed())))
+    push!(outer_generators(), (copy(default_rng()), copy(get_tls_seed())))
     copy!(default_rng(), starting_generator(set))
     return set
 end
@@ -34,7 +34,7 @@ end
 
 function close_set(set::AbstractTestSet)
     pop_testset()
-    generator, seed = pop!(OUTER_GENERATORS)
+    generator, seed = pop!(outer_generators())
     copy!(default_rng(), generator)
     copy!(get_tls_seed(), seed)
     return finish(set)
@@ -66,6 +66,7 @@ function default_description(body::Expr)
     body.head === :for || return "test set"
     parts = Any[]
     for range in assignments(body.args[1])
+        range.args[1] === :_ && continue
         push!(parts, string(isempty(parts) ? "" : ", ", range.args[1], " = "), esc(range.args[1]))
     end
     return Expr(:string, parts...)

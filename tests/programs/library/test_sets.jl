@@ -66,7 +66,7 @@ println(sprint(showerror, try @inferred (flag -> flag ? 1 : 1.0)(true) catch e; 
 using Random
 Random.seed!(1)
 draws = [rand()]
-@testset for _ in 1:2
+@testset for round in 1:2
     push!(draws, rand())
     Random.seed!(2)
 end

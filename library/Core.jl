@@ -29,6 +29,10 @@ macro doc(text, ex)
     _expr(:escape, _expr(:doc, text, ex))
 end
 
+macro latestworld()
+    _expr(:latestworld)
+end
+
 macro __doc__(ex)
     _expr(:escape, ex)
 end

@@ -1,6 +1,6 @@
 //! Finds the variables that each closure captures, and when each definition can run.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::context::{Lowered, Origin, fault};
 use crate::tree::{Kind, Node};
@@ -18,28 +18,39 @@ struct Frame {
     own: Option<VariableId>,
 }
 
+/// Where a variable comes into being.
+#[derive(Clone, Copy)]
+struct Birth {
+    /// How many frames are open there.
+    depth: usize,
+    /// How many variables come before it.
+    order: usize,
+}
+
 struct Collector<'a> {
     unit: &'a mut Unit,
     frames: Vec<Frame>,
-    outermost: FunctionId,
+    births: HashMap<VariableId, Birth>,
+    /// For each closure, the function that makes it and how many variables are born by then.
+    makings: HashMap<ClosureId, (FunctionId, usize)>,
     captured: HashSet<(ClosureId, VariableId)>,
     origin: Origin,
 }
 
-pub fn collect(unit: &mut Unit, function: FunctionId) -> Lowered<()> {
+pub fn collect(unit: &mut Unit) -> Lowered<()> {
     if unit.definitions.is_empty() {
         return Ok(());
     }
-    let (mut body, origin) = (unit[function].body.take(), unit[function].origin);
-    Collector { unit, frames: Vec::new(), outermost: function, captured: HashSet::default(), origin }
-        .node(&mut body)?;
-    unit[function].body = body;
+    let (mut body, origin) = (unit[TOPLEVEL].body.take(), unit[TOPLEVEL].origin);
+    let (births, makings, captured) = Default::default();
+    Collector { unit, frames: Vec::new(), births, makings, captured, origin }.node(&mut body)?;
+    unit[TOPLEVEL].body = body;
     Ok(())
 }
 
 impl Collector<'_> {
     fn function(&self) -> FunctionId {
-        self.frames.last().map_or(self.outermost, |frame| frame.function)
+        self.frames.last().map_or(TOPLEVEL, |frame| frame.function)
     }
 
     fn node(&mut self, node: &mut Node) -> Lowered<()> {
@@ -48,6 +59,7 @@ impl Collector<'_> {
         node.children.iter_mut().try_for_each(|child| self.node(child))?;
         match node.kind {
             Kind::Variable(variable) => node.kind = Kind::Variable(self.reference(variable)?),
+            Kind::Fresh(variable) => _ = self.birth(variable),
             Kind::Assign => self.assignment(&node.children[0]),
             Kind::Define(definition) => {
                 self.assignment(&node.children[0]);
@@ -66,10 +78,17 @@ impl Collector<'_> {
         }
     }
 
+    /// A temporary is born where it is first seen.
+    fn birth(&mut self, variable: VariableId) -> Birth {
+        let (function, order) = (self.function(), self.births.len());
+        self.unit[variable].owner.get_or_insert(function);
+        *self.births.entry(variable).or_insert(Birth { depth: self.frames.len(), order })
+    }
+
     /// Notes the use of a variable, and gives the one to use for it.
     fn reference(&mut self, mut variable: VariableId) -> Lowered<VariableId> {
-        let function = self.function();
-        if *self.unit[variable].owner.get_or_insert(function) == function {
+        self.birth(variable);
+        if self.unit[variable].owner == Some(self.function()) {
             return Ok(variable);
         }
         // A local function that is never reassigned is, inside its methods, what they were called with.
@@ -77,28 +96,54 @@ impl Collector<'_> {
             let own = self.frames.iter().rev().find_map(|frame| frame.own.filter(|_| frame.closure == closure));
             variable = own.unwrap_or(variable);
         }
-        let (owner, role) = (self.unit[variable].owner, self.unit[variable].role);
-        if function == TOPLEVEL && role != Role::StaticParameter {
-            let name = self.unit[variable].name.map_or("", |name| name.text());
-            return fault(self.origin, format!("local variable {name} cannot be used in closure declaration"));
+        let birth = self.birth(variable);
+        let between = self.frames.get(birth.depth..).unwrap_or_default().to_vec();
+        let methods = between.iter().filter(|frame| frame.function != TOPLEVEL).count();
+        let is_in_signature = between.len() > 2 * methods;
+        if is_in_signature
+            && self.unit[variable].role != Role::StaticParameter
+            && self.unit[variable].owner != Some(TOPLEVEL)
+        {
+            return self.refuse(variable, "cannot be used in closure declaration");
         }
-        // Signatures are top-level code too, so a top-level variable is captured all the way out.
-        let is_owner = |frame: &&Frame| Some(frame.function) == owner && frame.function != TOPLEVEL;
-        for frame in self.frames.iter().rev().take_while(|frame| !is_owner(frame)) {
-            if self.captured.insert((frame.closure, variable)) {
-                self.unit[variable].is_captured = true;
-                let closure = &mut self.unit[frame.closure];
-                let list =
-                    if role == Role::StaticParameter { &mut closure.static_parameters } else { &mut closure.variables };
-                list.push(variable);
-            }
-        }
+        between.iter().try_for_each(|frame| self.capture(frame.closure, variable, birth))?;
         Ok(variable)
+    }
+
+    fn refuse<T>(&self, variable: VariableId, reason: &str) -> Lowered<T> {
+        let name = self.unit[variable].name.map_or("", |name| name.text());
+        fault(self.origin, format!("local variable {name} {reason}"))
+    }
+
+    fn capture(&mut self, closure: ClosureId, variable: VariableId, birth: Birth) -> Lowered<()> {
+        if !self.captured.insert((closure, variable)) {
+            return Ok(());
+        }
+        // A later method of a local function may use a variable whose scope starts after the function is made.
+        let (maker, born_by_then) = self.makings[&closure];
+        if birth.order >= born_by_then {
+            if self.unit[variable].owner != Some(maker) || self.unit[variable].role != Role::Local {
+                return self
+                    .refuse(variable, "cannot be used by a method of a function that is made outside its scope");
+            }
+            if !std::mem::replace(&mut self.unit[variable].is_boxed_on_entry, true) {
+                self.unit[maker].entry_boxes.push(variable);
+            }
+            (self.unit[variable].is_boxed, self.unit[variable].may_be_empty) = (true, true);
+        }
+        self.unit[variable].is_captured = true;
+        match self.unit[variable].role {
+            Role::StaticParameter => self.unit[closure].static_parameters.push(variable),
+            _ => self.unit[closure].variables.push(variable),
+        }
+        Ok(())
     }
 
     fn definition(&mut self, id: DefinitionId) -> Lowered<()> {
         let closure = self.unit[id].closure.expect("scopes are resolved");
         let enclosing = self.frames.last().copied();
+        let making = (self.function(), self.births.len());
+        self.makings.entry(closure).or_insert(making);
         let mut body = self.unit[id].body.take();
         self.frames.push(Frame { function: TOPLEVEL, definition: id, closure, own: None });
         self.node(&mut body)?;
@@ -123,7 +168,10 @@ impl Collector<'_> {
         function.closure = Some(signatures.closure);
         let own = function.self_position.and_then(|position| function.parameters[position].variable());
         let mut body = function.body.take();
+        let parameters = function.parameters.iter().chain(&function.static_parameters);
+        let parameters: Vec<VariableId> = parameters.flat_map(Node::variable).collect();
         self.frames.push(Frame { function: id, own, ..signatures });
+        parameters.into_iter().for_each(|parameter| _ = self.birth(parameter));
         self.node(&mut body)?;
         self.frames.pop();
         self.unit[id].body = body;

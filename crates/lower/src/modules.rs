@@ -43,6 +43,9 @@ impl Driver<'_> {
     pub fn module(&mut self, parent: Module, mut node: Node) -> Outcome<Value> {
         let Some([is_standard, name, body]) = node.take_parts(Head::Module) else { return self.malformed(&node) };
         let (Some(name), body) = (unescaped(name).symbol(), unescaped(body)) else { return self.malformed(&node) };
+        if !body.is(Head::Block) {
+            return self.malformed(&node);
+        }
         let is_standard = is_standard.as_bool() == Some(true);
         let module = Module::new(name, Some(parent), is_standard);
         parent.declare_constant(name, module.value())?;

@@ -36,7 +36,7 @@ pub fn lower_expanded(
     let mut unit = Unit::new(module, node.origin);
     desugar_toplevel(host, context, &mut unit, node)?;
     scopes::resolve(context, &mut unit, TOPLEVEL)?;
-    captures::collect(&mut unit, TOPLEVEL)?;
+    captures::collect(&mut unit)?;
     Ok((linearize(context, &mut unit, TOPLEVEL)?, unit.ambiguous_assignments))
 }
 

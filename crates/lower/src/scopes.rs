@@ -59,6 +59,8 @@ struct Resolver<'a> {
     hidden: Vec<(Name, Option<Binding>)>,
     /// The globals that the outermost scope assigns.
     assigned_globals: foldhash::HashSet<Symbol>,
+    /// Each function that a macro wrote, with its expansion.
+    writers: foldhash::HashSet<(FunctionId, Layer)>,
     function: FunctionId,
     depth: u32,
     /// Whether every open scope is soft.
@@ -68,13 +70,14 @@ struct Resolver<'a> {
 
 pub fn resolve(context: &Context, unit: &mut Unit, function: FunctionId) -> Lowered<()> {
     let origin = unit[function].origin;
-    let (bindings, assigned_globals) = Default::default();
+    let (bindings, assigned_globals, writers) = Default::default();
     let mut resolver = Resolver {
         context,
         unit,
         bindings,
         hidden: Vec::new(),
         assigned_globals,
+        writers,
         function,
         depth: 0,
         is_soft: true,
@@ -264,8 +267,20 @@ impl Resolver<'_> {
         node.kind = match self.bindings.get(&name).map(|binding| binding.meaning) {
             Some(Meaning::Local(variable)) => Kind::Variable(variable),
             Some(Meaning::Global(symbol)) => Kind::Global(self.unit.module, symbol),
-            None => Kind::Global(self.context.module(name.layer, self.unit.module), name.symbol),
+            None => {
+                let module = self.context.module(name.layer, self.unit.module);
+                self.escaped_argument(name, module).map_or(Kind::Global(module, name.symbol), Kind::Variable)
+            }
         };
+    }
+
+    /// A macro that escapes a parameter may use it unescaped, if the name has no other meaning.
+    fn escaped_argument(&self, name: Name, module: Module) -> Option<VariableId> {
+        let binding = self.bindings.get(&Name { layer: self.context.caller(name.layer)?, ..name })?;
+        let Meaning::Local(variable) = binding.meaning else { return None };
+        let is_macro_made = self.unit[variable].owner.is_some_and(|owner| self.writers.contains(&(owner, name.layer)));
+        let is_free = || module.owner(name.symbol, latest_world()).is_none();
+        (self.unit[variable].role == Role::Argument && is_macro_made && is_free()).then_some(variable)
     }
 
     fn children(&mut self, children: &mut [Node]) -> Lowered<()> {
@@ -282,7 +297,7 @@ impl Resolver<'_> {
                 return self.fail(message.into());
             }
             Kind::Name(_) => self.place(node),
-            Kind::Assign => self.assignment(node)?,
+            Kind::Assign | Kind::Update => self.assignment(node)?,
             Kind::IsDefined => self.place(&mut node.children[0]),
             Kind::Scope(hardness) => {
                 node.kind = Kind::Block;
@@ -291,7 +306,10 @@ impl Resolver<'_> {
             Kind::Declare(declaration) => *node = self.declaration(declaration, node.take().children)?.at(self.origin),
             Kind::Property(member) => *node = self.property(node.children[0].take(), member)?.at(self.origin),
             Kind::Define(definition) => self.definition(definition, &mut node.children[0])?,
-            Kind::Lambda(function) => self.function(function)?,
+            Kind::Lambda(function) => {
+                self.writers.extend((node.layer != Layer::CALLER).then_some((function, node.layer)));
+                self.function(function)?;
+            }
             Kind::Locals => *node = self.locals(),
             _ => self.children(&mut node.children)?,
         }
@@ -300,6 +318,7 @@ impl Resolver<'_> {
     }
 
     fn assignment(&mut self, node: &mut Node) -> Lowered<()> {
+        node.kind = Kind::Assign;
         self.node(&mut node.children[1])?;
         if node.children[0].symbol().is_some_and(is_placeholder) {
             *node = node.children[1].take();

@@ -85,6 +85,8 @@ pub enum Kind {
     Scope(Hardness),
     /// [name], and for `Type` and `Constant` a value.
     Declare(Declaration),
+    /// [name, value]: an assignment that declares nothing, as `x += 1` is where a macro wrote it.
+    Update,
     /// [object]
     Property(Symbol),
     Locals,

@@ -101,6 +101,8 @@ pub struct Variable {
     pub closure: Option<ClosureId>,
     pub is_captured: bool,
     pub is_boxed: bool,
+    /// Whether its box is made when the function is entered, and not with its scope.
+    pub is_boxed_on_entry: bool,
     /// For a boxed variable, whether it can be read before it is assigned.
     pub may_be_empty: bool,
 }
@@ -123,6 +125,7 @@ pub struct Function {
     /// Which parameter is the function being defined, and so holds the captured variables.
     pub self_position: Option<usize>,
     pub closure: Option<ClosureId>,
+    pub entry_boxes: Vec<VariableId>,
     pub uses_goto: bool,
     pub body: Node,
     pub origin: Origin,
@@ -137,6 +140,7 @@ impl Default for Function {
             flags: Flags::default(),
             self_position: None,
             closure: None,
+            entry_boxes: Vec::new(),
             uses_goto: false,
             body: Node::default(),
             origin: Origin::INHERITED,

@@ -92,3 +92,13 @@ function typed_box()
     n
 end
 println(typed_box())
+function typed_by_expression()
+    local items::Vector{<:Real} = [1]
+    (() -> items = [2.5])()
+    items
+end
+function in_signature()
+    g(::Union{map(t -> Array{t,N}, (Int, Int8))...} where {N}) = :matched
+    g([1])
+end
+println((typed_by_expression(), in_signature()))

@@ -49,3 +49,5 @@ module Outer
 end
 if true; using .Outer: Inner as Renamed; end
 println(Renamed)
+first_part, other_parts()... = 1, 2, 3
+println((other_parts(), ((k, _)::Pair -> k)(1 => 2), let var"'"(x) = 2x; 3' end))

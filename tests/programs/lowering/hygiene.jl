@@ -50,3 +50,8 @@ println(@with_block(2) do x; x + 1 end)
 xs = [:a, :b]
 a, b = 1, 2
 println(eval(:(:(f($($(xs...)))))), " ", :(p.$(xs[1])), " ", :(:s), " ", :($(x = 3)))
+tally = 0
+macro count() :(tally += 1) end
+macro doubler() :(double($(esc(:arg))) = 2arg) end
+counting() = @count
+println((counting(), counting(), tally, (@doubler)(4)))

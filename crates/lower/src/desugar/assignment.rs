@@ -4,7 +4,7 @@ use limpid_object::Symbol;
 
 use super::Desugarer;
 use crate::build::*;
-use crate::context::Lowered;
+use crate::context::{Layer, Lowered};
 use crate::head::Head;
 use crate::tree::{Declaration, Kind, Node};
 
@@ -16,14 +16,9 @@ fn declare_with(declaration: Declaration, name: Node, value: Node) -> Node {
 
 impl Desugarer<'_> {
     pub(super) fn assignment(&mut self, children: Vec<Node>) -> Lowered<Node> {
-        let [mut place, value] = self.exactly(Head::Assign, children)?;
+        let [place, value] = self.exactly(Head::Assign, children)?;
         if place.is_signature() {
             return self.named_function(place, value);
-        }
-        if place.is(Head::Curly) && place.children.first().is_some_and(|name| name.spelling().is_some()) {
-            let name = std::mem::replace(&mut place.children[0], value);
-            self.unit.declares_constants = true;
-            return Ok(declare_with(Declaration::TypeAlias, name, self.where_type(place.children)?));
         }
         if super::destructuring::is_parallel(&place, &value) {
             return self.parallel_assignment(place.children, value.children);
@@ -38,6 +33,16 @@ impl Desugarer<'_> {
         match place.kind {
             Kind::Name(name) if matches!(name.bytes(), b"ccall" | b"cglobal") => self.invalid(LOCATION, &place),
             Kind::Name(_) | Kind::Global(..) | Kind::Variable(_) => Ok(assign(place, value)),
+            _ if place.is_signature() => {
+                let value = self.unit.hold(value, &mut statements);
+                statements.push(self.named_function(place, value.clone())?);
+                Ok(after(statements, if_used(value)))
+            }
+            Kind::Form(Head::Curly) if place.children.first().is_some_and(|name| name.spelling().is_some()) => {
+                let name = std::mem::replace(&mut place.children[0], value);
+                self.unit.declares_constants = true;
+                Ok(declare_with(Declaration::TypeAlias, name, self.where_type(place.children)?))
+            }
             Kind::Form(Head::Const) => self.assign_constant(place, value),
             Kind::Form(Head::Tuple) => self.destructure(place.children, value),
             Kind::Form(Head::Dot) if place.children.len() == 2 && !place.children[1].is(Head::Tuple) => {
@@ -59,13 +64,10 @@ impl Desugarer<'_> {
                 let Some([inner, annotation]) = place.take_parts(Head::Typed) else {
                     return self.invalid(LOCATION, &place);
                 };
-                let annotation = self.lower(annotation)?;
                 if inner.spelling().is_some() {
-                    return Ok(block([
-                        declare_with(Declaration::Type, inner.clone(), annotation),
-                        assign(inner, value),
-                    ]));
+                    return Ok(block([self.type_declaration(inner.clone(), annotation)?, assign(inner, value)]));
                 }
+                let annotation = self.lower(annotation)?;
                 let value = self.unit.converted(annotation, value);
                 self.assign_to(inner, value)
             }
@@ -80,6 +82,17 @@ impl Desugarer<'_> {
         }
     }
 
+    /// `name::annotation`. Each assignment evaluates its own copy of the type, so one that has variables of its own is
+    /// computed here instead.
+    pub(super) fn type_declaration(&mut self, name: Node, annotation: Node) -> Lowered<Node> {
+        let annotation = self.lower(annotation)?;
+        if !annotation.any(&|node| matches!(node.kind, Kind::Assign | Kind::Define(_))) {
+            return Ok(declare_with(Declaration::Type, name, annotation));
+        }
+        let holder = Node::from(self.private_name("#type#"));
+        Ok(block([assign(holder.clone(), annotation), declare_with(Declaration::Type, name, holder)]))
+    }
+
     /// Assigns to a name that `const` wraps, with or without its type.
     fn assign_constant(&mut self, place: Node, mut value: Node) -> Lowered<Node> {
         let [mut name] = self.exactly(Head::Const, place.children)?;
@@ -88,7 +101,7 @@ impl Desugarer<'_> {
             (name, value) = (inner, self.unit.converted(annotation, value));
         }
         if name.spelling().is_none() {
-            return self.fail("`const` left hand side contains non-variables");
+            return self.fail(format!("cannot declare {} `const`", self.shown(&name)));
         }
         self.unit.declares_constants = true;
         Ok(declare_with(Declaration::Constant, name, value))
@@ -118,7 +131,8 @@ impl Desugarer<'_> {
             (Some(Head::Tuple), _) => {
                 parts.into_iter().map(|part| self.stabilize(part, statements)).collect::<Lowered<_>>()?
             }
-            _ => parts,
+            (None, _) => parts,
+            _ => return self.lower_shared(Node { children: parts, ..place }, statements),
         };
         Ok(place)
     }
@@ -130,9 +144,11 @@ impl Desugarer<'_> {
         let (function, is_dotted) = (self.operator(&text[..text.len() - 1]), text.starts_with('.'));
         let mut statements = Vec::new();
         let mut place = match place.head() {
-            None | Some(Head::Ref | Head::Dot | Head::Tuple | Head::Typed) => self.stabilize(place, &mut statements)?,
-            _ if is_dotted => self.lower_shared(place, &mut statements)?,
-            _ => return self.invalid(LOCATION, &place),
+            _ if text == ":=" => return self.fail("unsupported assignment operator \":=\""),
+            Some(head) if !is_dotted && !matches!(head, Head::Ref | Head::Dot | Head::Tuple | Head::Typed) => {
+                return self.invalid(LOCATION, &place);
+            }
+            _ => self.stabilize(place, &mut statements)?,
         };
         let updated = call_form(function, [place.clone(), value]);
         if is_dotted {
@@ -143,6 +159,9 @@ impl Desugarer<'_> {
             place = inner;
         }
         let updated = self.lower(updated)?;
+        if place.name().is_some_and(|name| name.layer != Layer::CALLER) {
+            return Ok(after(statements, Node::new(Kind::Update, [place, updated])));
+        }
         Ok(after(statements, self.assign_to(place, updated)?))
     }
 }

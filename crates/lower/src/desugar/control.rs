@@ -25,7 +25,7 @@ pub fn declare_locals(pattern: &Node) -> Vec<Node> {
 /// Whether desugared code may assign to the name. What closures do is not looked into.
 fn may_assign(node: &Node, name: Name) -> bool {
     node.any(&|node| match node.kind {
-        Kind::Assign => node.children[0].name() == Some(name),
+        Kind::Assign | Kind::Update => node.children[0].name() == Some(name),
         Kind::Define(_) => true,
         _ => false,
     })

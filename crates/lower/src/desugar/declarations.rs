@@ -7,13 +7,13 @@ use super::methods::is_definition;
 use crate::build::*;
 use crate::context::Lowered;
 use crate::head::Head;
-use crate::tree::{Declaration, Kind, Node};
+use crate::tree::{Declaration, Node};
 
 /// Wraps each name of a pattern in `const`, which is how `assign_to` learns of it.
 fn mark_constant(pattern: &mut Node) {
     match pattern.head() {
         Some(Head::Tuple | Head::Parameters | Head::Splat) => pattern.children.iter_mut().for_each(mark_constant),
-        Some(Head::Curly) => {}
+        Some(Head::Curly | Head::Call | Head::Where) => {}
         _ => *pattern = form(Head::Const, [pattern.take()]),
     }
 }
@@ -71,7 +71,7 @@ impl Desugarer<'_> {
             }
             Some(Head::Typed) if node.children.len() == 2 && node.children[0].spelling().is_some() => {
                 declare_names(&node);
-                node = Node::new(Kind::Declare(Declaration::Type), self.lower_all(node.children)?);
+                node = self.type_declaration(node.children[0].take(), node.children[1].take())?;
             }
             None if node.spelling().is_some() && reach == Some(Head::Global) => {
                 node = declare(Declaration::BareGlobal, node);

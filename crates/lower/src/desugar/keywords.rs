@@ -51,11 +51,11 @@ impl Desugarer<'_> {
         parameters.extend(positional.iter().cloned());
         let sorter = method.forwarding(parameters, 2, with_needed_destructuring(&positional, body));
 
+        let exposed = keywords.iter().map(|keyword| declare(Declaration::Keyword, keyword.name));
+        method.body = form(Head::Block, exposed.chain([method.body]).collect::<Vec<_>>());
         let named = keywords.into_iter().chain(others.map(|name| Parameter::new(name, None)));
         method.parameters = std::iter::once(helper).chain(named).collect();
         method.self_position = Some(method.parameters.len());
-        let exposed = method.parameters[1..].iter().map(|keyword| declare(Declaration::Keyword, keyword.name));
-        method.body = form(Head::Block, exposed.chain([method.body]).collect::<Vec<_>>());
         method.parameters.extend(positional);
         self.method(method, out)?;
         self.method_with_defaults(plain, out)?;

@@ -281,7 +281,7 @@ impl Desugarer<'_> {
             origin,
             ..Function::default()
         };
-        let code = Node::leaf(Kind::Lambda(self.function(function, return_type)?));
+        let code = Node { layer: self.layer, ..Node::leaf(Kind::Lambda(self.function(function, return_type)?)) };
         let place = self.context.place(origin);
         let (file, line) = (symbol(place.file), constant(Value::int(place.line.into())));
         let arguments =

@@ -172,7 +172,7 @@ impl Desugarer<'_> {
             Head::Do => self.do_block(children),
             Head::Tuple => self.tuple(children),
             Head::Comparison => self.comparison(children),
-            Head::Adjoint => self.call_with(base("adjoint"), children),
+            Head::Adjoint => self.call_with(self.operator("'"), children),
             Head::String => self.call_with(base("string"), children),
             Head::CopyAst => self.call_with(primitive("copy_ast"), children),
             Head::New => self.call_with(primitive("new"), children),

@@ -60,6 +60,7 @@ impl Desugarer<'_> {
                 }
                 node = node.children.remove(0);
             } else if let Some([inner, _]) = node.parts(Head::Typed)
+                && !is_arrow
                 && (inner.is(Head::Tuple) || inner.is_signature())
             {
                 signature.return_type = node.children.pop();

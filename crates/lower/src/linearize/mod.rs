@@ -92,6 +92,7 @@ impl<'a> Emitter<'a> {
         } else {
             self.parameters()?;
         }
+        self.entry_boxes();
         self.in_region(jumps::Exit::Nothing, &self.unit[self.function].body, Target::Return)
     }
 

@@ -90,9 +90,13 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    pub(super) fn entry_boxes(&mut self) {
+        self.unit[self.function].entry_boxes.iter().for_each(|&variable| self.new_box(variable, None));
+    }
+
     pub(super) fn fresh(&mut self, variable: VariableId) {
         match self.storage(variable) {
-            Storage::Boxed(_) => self.new_box(variable, None),
+            Storage::Boxed(_) if !self.unit[variable].is_boxed_on_entry => self.new_box(variable, None),
             Storage::Checked(slot) if self.may_repeat => self.emit(Statement::Undefine { slot }),
             _ => {}
         }

@@ -148,7 +148,7 @@ sizeof(x) = Core.sizeof(x)
 "The name of a type, function or module, as a `Symbol`."
 nameof(T::DataType) = T.name.name
 nameof(T::UnionAll) = nameof(unwrap_unionall(T))
-nameof(f::Function) = typeof(f).name.singletonname
+nameof(f::Function) = function_name(typeof(f).name)
 nameof(m::Module) = getfield(m, :name)
 
 # Top-level modules other than Main are evaluated in this one, and count as their own parents.

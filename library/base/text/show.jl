@@ -129,7 +129,15 @@ function print_global(io::IO, owner::Module, name::Symbol, quotes_operators::Boo
 end
 
 # Whether a function's type was made for it, as opposed to a struct that is a subtype of `Function`.
-has_own_type(T::DataType) = T <: Function && T.name.singletonname !== T.name.name
+has_own_type(T::DataType) = T <: Function && Core.string_byte(T.name.name, 1) == UInt8('#')
+
+# The type of a closure is `#name#number`, where a function with no name has a number for one.
+function function_name(type::TypeName)
+    text = String(type.singletonname)
+    type.singletonname === type.name && startswith(text, '#') || return type.singletonname
+    name = span_view(text, 2, something(findlast('#', text)))
+    return Symbol(all(isdigit, name) ? "#" : "", name)
+end
 
 function is_global_function(T::DataType)
     has_own_type(T) && isdefined(T, :instance) || return false

@@ -19,6 +19,7 @@ eof(io::IOStream) = eof(io.input) && !refill!(io)
 # Waits for `n` bytes, and gives how many of them there are.
 function await_bytes(io::BufferedIO, n::Int)
     input = input_of(io)
+    io isa IOStream && n - bytesavailable(input) > READ_SIZE && expect_input!(io, n)
     while bytesavailable(input) < n
         refill!(io) || return bytesavailable(input)
     end

@@ -1,6 +1,6 @@
 # Passing strings to C, and other encodings of text.
 
-export Cstring, transcode, ascii, bytes2hex, hex2bytes, hex2bytes!, @b_str, @raw_str
+export Cstring, Cwstring, transcode, ascii, bytes2hex, hex2bytes, hex2bytes!, @b_str, @raw_str
 
 "A C pointer to text that ends with a zero. A string passed as one must hold no other zero."
 primitive type Cstring 64 end
@@ -14,15 +14,23 @@ pointer(p::Cstring) = Ptr{Int8}(p)
 ==(a::Ptr, b::Cstring) = a == pointer(b)
 unsafe_string(p::Cstring) = unsafe_string(pointer(p))
 
-containsnul(s::AbstractString) = '\0' in s
+function without_zeros(s::AbstractString)
+    return '\0' in s ? throw(ArgumentError("embedded NULs are not allowed in C strings: $(repr(s))")) : s
+end
 
 cconvert(::Type{Cstring}, s::AbstractString) = String(s)
 cconvert(::Type{Cstring}, s::Symbol) = s
 unsafe_convert(::Type{Cstring}, s::Symbol) = Cstring(Core.string_pointer(s))
-function unsafe_convert(::Type{Cstring}, s::String)
-    containsnul(s) && throw(ArgumentError("embedded NULs are not allowed in C strings: $(repr(s))"))
-    return Cstring(pointer(s))
-end
+unsafe_convert(::Type{Cstring}, s::String) = Cstring(pointer(without_zeros(s)))
+
+"A C pointer to wide characters that end with a zero."
+primitive type Cwstring 64 end
+
+Cwstring(p::Union{Ptr{Cwchar_t},Ptr{Nothing}}) = bitcast(Cwstring, p)
+convert(::Type{Cwstring}, p::Union{Ptr{Cwchar_t},Ptr{Nothing}}) = Cwstring(p)
+pointer(p::Cwstring) = bitcast(Ptr{Cwchar_t}, p)
+cconvert(::Type{Cwstring}, s::AbstractString) = push!(transcode(Cwchar_t, without_zeros(s)), 0)
+unsafe_convert(::Type{Cwstring}, units::Vector{Cwchar_t}) = Cwstring(pointer(units))
 
 cconvert(::Type{<:Union{Ptr{UInt8},Ptr{Int8}}}, s::AbstractString) = as_bytes(s)
 unsafe_convert(::Type{Ptr{T}}, s::StringView) where {T} = bitcast(Ptr{T}, pointer(s))

@@ -106,6 +106,7 @@ function close(io::IOStream)
     fd = io.fd
     io.fd, io.is_writing = -1, false
     discard_input!(io)
+    io.input.data, io.input.room = NO_BYTES, 0
     fd < 0 || check_errno("close", close_descriptor(fd))
     return nothing
 end
@@ -151,6 +152,13 @@ function refill!(io::IOStream)
     n < 0 && systemerror("read", -n)
     input.size += n
     return n > 0
+end
+
+# Makes room at once for `n` more bytes, or for the rest of a file, so that the buffer need not keep growing.
+function expect_input!(io::IOStream, n::Int)
+    isreadable(io) && (here = seek_descriptor(io.fd, 0, 1)) >= 0 || return
+    reserve!(io.input, clamp(filesize(io) - here, 0, n) + READ_SIZE)
+    return
 end
 
 function move_cursor(io::IOStream, action::String, offset::Integer, origin::Int)

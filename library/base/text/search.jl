@@ -131,11 +131,14 @@ for Pattern in (Function, AbstractChar)
 end
 
 function findnext(needle::AbstractString, s::AbstractString, i::Integer)
-    isempty(needle) && 1 <= i <= ncodeunits(s) + 1 && return Int(i):Int(i)-1
-    return span_range(s, next_span(needle, s, search_start(s, i)))
+    1 <= i <= ncodeunits(s) + 1 || throw_string_bounds(s, i)
+    isempty(needle) && return Int(i):Int(i)-1
+    return span_range(s, next_span(needle, s, thisind(s, i) == i ? Int(i) : nextind(s, i)))
 end
 findfirst(pattern::Union{AbstractString,AbstractPattern}, s::AbstractString) = findnext(pattern, s, 1)
 function findprev(needle::AbstractString, s::AbstractString, i::Integer)
+    i > ncodeunits(s) && return nothing
+    isempty(needle) && i > 0 && return Int(i):Int(i)-1
     return span_range(s, previous_span(needle, s, search_end(s, i)))
 end
 findlast(needle::AbstractString, s::AbstractString) = findprev(needle, s, lastindex(s))

@@ -56,19 +56,14 @@ function chopsuffix(s::AbstractString, suffix::AbstractString)
     return endswith(s, suffix) ? span_view(s, 1, prevind(s, ncodeunits(s) + 1, length(suffix))) : SubString(s)
 end
 
-# What brings `text` to `width` columns. A wide character may take it one past.
+# What brings `text` to `width` columns. Wide characters may take it further.
 function padding(text::TextValue, width::Integer, filler::TextValue)
     lacking = Int(width) - textwidth(text)
     lacking <= 0 && return ""
     filler_width = textwidth(filler)
     filler_width == 0 && throw(ArgumentError("$(repr(filler)) has zero textwidth"))
     whole, rest = divrem(lacking, filler_width)
-    result = repeat(filler, whole)
-    for c in filler
-        rest > 0 || break
-        result, rest = result * c, rest - textwidth(c)
-    end
-    return result
+    return rest == 0 ? repeat(filler, whole) : repeat(filler, whole) * first(string(filler), rest)
 end
 
 "`x` as a string, with `filler` before it to make it `width` columns wide."

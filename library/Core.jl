@@ -6,7 +6,7 @@ export Core, Main, Any, Type, Tuple, NamedTuple, NTuple, Function, Nothing, noth
     Bool, Int8, Int16, Int32, Int64, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Int, UInt,
     Float16, Float32, Float64, AbstractChar, Char, AbstractString, String, Symbol, Ref, Ptr, Cvoid,
     AbstractArray, DenseArray, Array, Memory, Expr, QuoteNode, LineNumberNode, GlobalRef, WeakRef,
-    IO, Pair, UndefInitializer, undef
+    IO, Pair, VecElement, UndefInitializer, undef
 export Exception, ErrorException, ArgumentError, BoundsError, DivideError, OutOfMemoryError,
     StackOverflowError, InterruptException, UndefRefError, UndefVarError, UndefKeywordError, TypeError,
     MethodError, FieldError, LoadError, InitError, AssertionError, DomainError, InexactError,
@@ -76,6 +76,11 @@ const undef = new(UndefInitializer)
 struct Pair{A,B}
     first::A
     second::B
+end
+
+"An element of a tuple that C sees as a SIMD vector."
+struct VecElement{T}
+    value::T
 end
 
 TypeVar(name::Symbol) = type_var(name, Union{}, Any)

@@ -25,7 +25,7 @@ eltype(::Array{T}) where {T} = T
 ndims(::AbstractArray{T,N}) where {T,N} = N
 ndims(::Type{<:AbstractArray{<:Any,N}}) where {N} = N
 
-size(A::AbstractArray{T,N}, d::Integer) where {T,N} = d <= N ? size(A)[d] : 1
+size(A::AbstractArray{T,N}, d) where {T,N} = d <= N ? size(A)[d] : 1
 length(A::AbstractArray) = element_count(size(A))
 isempty(A::AbstractArray) = length(A) == 0
 
@@ -36,7 +36,7 @@ element_count(dims::Tuple) = dims[1] * element_count(tail(dims))
 
 axes(A) = map(axis_of_length, size(A))
 axes(A::Matrix) = (dims = size(A); (axis_of_length(dims[1]), axis_of_length(dims[2])))
-axes(A::AbstractArray{T,N}, d::Integer) where {T,N} = d <= N ? axes(A)[d] : axis_of_length(1)
+axes(A::AbstractArray{T,N}, d) where {T,N} = d <= N ? axes(A)[d] : axis_of_length(1)
 axes1(A) = axes(A, 1)
 
 "Whether any index of any of the arrays starts elsewhere than at one."

@@ -31,6 +31,7 @@ end
 getindex(d::AbstractDict, a, b, more...) = d[(a, b, more...)]
 setindex!(d::AbstractDict, value, a, b, more...) = setindex!(d, value, (a, b, more...))
 push!(d::AbstractDict, entry::Pair) = (d[entry.first] = entry.second; d)
+push!(collection::Union{AbstractDict,AbstractSet}, a, b, more...) = fold_arguments(push!, collection, a, b, more...)
 
 "The value for a key, after storing the default, or the result of a function, if there was none."
 get!(d::AbstractDict, key, default) = get!(Returns(default), d, key)
@@ -69,7 +70,7 @@ function iterate(view::Union{KeySet,ValueIterator}, state...)
 end
 
 function map!(f, view::ValueIterator)
-    for (key, value) in view.dict
+    for (key, value) in pairs(view.dict)
         view.dict[key] = f(value)
     end
     return view
@@ -90,8 +91,9 @@ function add_entries!(d::AbstractDict, entries)
 end
 
 as_entry(entry::Union{Pair,Tuple{Any,Any}}) = entry
-as_entry(entry) = applicable(length, entry) && length(entry) == 2 ? Tuple(entry) :
-    throw_argument_error("AbstractDict(kv): kv needs to be an iterator of 2-tuples or pairs")
+as_entry(entry) = applicable(length, entry) && length(entry) == 2 ? Tuple(entry) : throw_not_entries()
+
+@noinline throw_not_entries() = throw_argument_error("AbstractDict(kv): kv needs to be an iterator of 2-tuples or pairs")
 
 "As `merge!`, but the values of equal keys are combined by a function."
 function mergewith!(combine, d::AbstractDict, other::AbstractDict)

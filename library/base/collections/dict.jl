@@ -33,7 +33,8 @@ const FILLED_SLOT = 0x80
 const LONGEST_PROBE = 512
 
 key_hash(::Dict, key) = hash(key)::UInt
-key_hash(::IdDict, key) = hash_word(Core.objectid(key), UInt(0))
+key_hash(::IdDict, key) = identity_hash(key)
+identity_hash(key) = hash_word(Core.objectid(key), UInt(0))
 slot_tag(h::UInt) = or_int(trunc_int(UInt8, lshr_int(h, 57)), FILLED_SLOT)
 
 # The slot that holds `key`, or minus the empty slot at which the search ends. The table must have buffers.
@@ -236,7 +237,11 @@ function empty!(d::HashTable)
     return d
 end
 
-sizehint!(d::HashTable, n::Integer; shrink::Bool=true) = n > d.count + d.room ? rebuild!(d, capacity_for(Int(n))) : d
+function sizehint!(d::HashTable, n::Integer; shrink::Bool=true)
+    capacity = capacity_for(max(Int(n), d.count))
+    is_too_large = shrink && isdefined(d, :slots) && length(d.slots) > capacity
+    return is_too_large || n > d.count + d.room ? rebuild!(d, capacity) : d
+end
 
 @inline function iterate(d::HashTable{K,V}, from::Int=d.floor) where {K,V}
     i = next_filled(d, from)
@@ -268,8 +273,6 @@ function copy(d::HashTable)
 end
 
 empty(::IdDict, ::Type{K}, ::Type{V}) where {K,V} = IdDict{K,V}()
-merge_target(dicts::Tuple{IdDict,Vararg{IdDict}}) =
-    IdDict{promote_type(map(keytype, dicts)...),promote_type(map(valtype, dicts)...)}(dicts[1])
 
 # Builds a table from entries whose types are known only by looking at them, widening it as needed.
 function gather_entries(blank::HashTable, entries)

@@ -34,4 +34,4 @@ end
 
 end
 
-using .Iterators: zip, enumerate, Enumerate, Zip, Filter, Flatten
+using .Iterators: zip, enumerate, Enumerate, Zip, Filter, Flatten, Stateful, product

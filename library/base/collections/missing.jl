@@ -2,12 +2,15 @@
 
 export coalesce, @coalesce, skipmissing
 
-for op in (:(==), :<, :isapprox, :min, :max)
+for op in (:(==), :<, :min, :max)
     @eval $op(::Missing, ::Missing) = missing
     @eval $op(::Missing, ::Any) = missing
     @eval $op(::Any, ::Missing) = missing
 end
 
+isapprox(::Missing, ::Missing; keywords...) = missing
+isapprox(::Missing, ::Any; keywords...) = missing
+isapprox(::Any, ::Missing; keywords...) = missing
 isequal(::Missing, ::Missing) = true
 isequal(::Missing, ::Any) = false
 isequal(::Any, ::Missing) = false
@@ -24,10 +27,16 @@ end
 
 for f in (:zero, :one, :oneunit)
     @eval $f(::Type{Missing}) = missing
-    @eval $f(U::Union) = Missing <: U ? $f(nonmissingtype(U)) : throw_method_error($f, U)
+    @eval $f(::Type{T}) where {T>:Missing} = T === Any ? throw_method_error($f, T) : $f(nonmissingtype(T))
 end
 
-for op in (:+, :-, :*, :/, :^, :div, :mod, :rem, :fld, :cld)
+for f in (:float, :complex)
+    @eval $f(::Type{Missing}) = Missing
+    @eval $f(::Type{T}) where {T>:Missing} = T === Any ? throw_method_error($f, T) : Union{Missing,$f(nonmissingtype(T))}
+end
+float(A::AbstractArray{Missing}) = A
+
+for op in (:+, :-, :*, :/, :^, :div, :mod, :rem, :fld, :cld, :log)
     @eval $op(::Missing, ::Missing) = missing
     @eval $op(::Missing, ::Number) = missing
     @eval $op(::Number, ::Missing) = missing
@@ -64,7 +73,7 @@ coalesce(::Missing, rest...) = coalesce(rest...)
 
 "As `coalesce`, but it evaluates its arguments only until one is not `missing`."
 macro coalesce(candidates...)
-    first_present(missing, candidates...)
+    first_present(:ismissing, missing, candidates...)
 end
 
 struct SkipMissing{I}
@@ -78,7 +87,7 @@ skipmissing(iterator) = SkipMissing(iterator)
     next = iterate(s.x, state...)
     while next !== nothing
         x = next[1]
-        x isa Missing || return (x, next[2])
+        x isa Missing || ismissing(x) || return (x, next[2])
         next = iterate(s.x, next[2])
     end
     return nothing
@@ -87,12 +96,12 @@ end
 IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
 IteratorEltype(::Type{SkipMissing{I}}) where {I} = IteratorEltype(I)
 eltype(::Type{SkipMissing{I}}) where {I} = nonmissingtype(eltype(I))
-keys(s::SkipMissing) = Iterators.filter(i -> s.x[i] !== missing, keys(s.x))
-eachindex(s::SkipMissing) = Iterators.filter(i -> s.x[i] !== missing, eachindex(s.x))
+keys(s::SkipMissing) = Iterators.filter(i -> !ismissing(s.x[i]), keys(s.x))
+eachindex(s::SkipMissing) = Iterators.filter(i -> !ismissing(s.x[i]), eachindex(s.x))
 filter(keep, s::SkipMissing) = collect(Iterators.filter(keep, s))
 show(io::IO, s::SkipMissing) = (print(io, "skipmissing("); show(io, s.x); print(io, ')'))
 
 function getindex(s::SkipMissing, indices...)
     x = s.x[indices...]
-    return x === missing ? throw(MissingException("the value at index $indices is missing")) : x
+    return ismissing(x) ? throw(MissingException("the value at index $indices is missing")) : x
 end

@@ -65,4 +65,4 @@ argmin(f, domain) = find_extreme(isgreater, f, Generator(twice, domain))[2]
 
 "The number of elements that are true, or for which `f` is. It takes `init`, and `dims` for an array."
 count(iterator; dims=:, init=0) = count(identity, iterator; dims, init)
-count(f, iterator; dims=:, init=0) = reduction(x -> f(x)::Bool, add_sum, iterator, dims, init)
+count(f, iterator; dims=:, init=0) = reduction(x -> f(x)::Bool, +, iterator, dims, init)

@@ -21,8 +21,8 @@ end
 change_each!(change, A::AbstractArray) = map!(change, A, A)
 function change_each!(change, collection::Union{AbstractSet,AbstractDict})
     changes = filter!(step -> step[1] !== step[2], Any[(x, change(x)) for x in collection])
-    for (old, _) in changes
-        delete!(collection, collection isa AbstractDict ? old.first : old)
+    for (old, new) in changes
+        collection isa AbstractSet ? delete!(collection, old) : isequal(old.first, new.first) || delete!(collection, old.first)
     end
     for (_, new) in changes
         push!(collection, new)
@@ -54,4 +54,4 @@ without_singleton(T::Type, rule::Pair) = issingletontype(typeof(rule.first)) ? t
 
 changed_copy(change, A::AbstractArray, ::Type{T}) where {T} = map!(change, similar(A, T), A)
 changed_copy(change, s::AbstractSet, ::Type{T}) where {T} = union!(empty(s, T), Generator(change, s))
-changed_copy(change, d::AbstractDict, ::Type{T}) where {T} = change_each!(change, merge!(table_for(Dict(), T), d))
+changed_copy(change, d::AbstractDict, ::Type{T}) where {T} = change_each!(change, T === eltype(d) ? copy(d) : merge!(table_for(Dict(), T), d))

@@ -36,7 +36,7 @@ empty!(s::HashSet) = (empty!(s.dict); s)
 empty(::IdSet{T}, ::Type{U}=T) where {T,U} = IdSet{U}()
 copy(s::HashSet) = Core.new(typeof(s), copy(s.dict))
 copymutable(s::HashSet) = copy(s)
-sizehint!(s::HashSet, n::Integer; shrink::Bool=true) = (sizehint!(s.dict, n); s)
+sizehint!(s::HashSet, n::Integer; shrink::Bool=true) = (sizehint!(s.dict, n; shrink); s)
 @inline iterate(s::HashSet, from::Int=s.dict.floor) = iterate_column(s.dict, :keys, from)
 filter!(keep, s::HashSet) = (filter!(entry -> keep(entry.first), s.dict); s)
 

@@ -105,7 +105,7 @@ const ∪ = union
 const ∩ = intersect
 
 "Whether every element of `a` is in `b`."
-issubset(a, b) = all(in(haslength(b) && length(b) <= 64 ? b : searchable(b)), a)
+issubset(a, b) = all(in(haslength(b) && length(b) > 64 ? searchable(b) : b), a)
 const ⊆ = issubset
 
 "Whether every element of `b` is in `a`."

@@ -13,6 +13,8 @@ function setproperty!(x, name::Symbol, value)
     return setfield!(x, name, value isa T ? value : convert(T, value))
 end
 
+setproperty!(t::Tuple, i::Int, value) = setfield!(t, i, value)
+
 function setproperty!(m::Module, name::Symbol, value)
     T = Core.get_binding_type(m, name)
     return setglobal!(m, name, T === nothing || value isa T ? value : convert(T, value))

@@ -196,8 +196,7 @@ nonnothingtype(T::Type) = typesplit(T, Nothing)
 function instances end
 
 # The type by which dispatch knows a value.
-dispatch_type(x) = typeof(x)
-dispatch_type(::Type{T}) where {T} = Type{T}
+dispatch_type(x) = Core.captured_type(x)
 Core.eval(Core, :(const Typeof = $dispatch_type))
 
 # The inferred result of `f` on arguments of these types. It starts the compiler, so ask only as a last resort.

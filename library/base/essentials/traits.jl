@@ -27,6 +27,11 @@ IteratorEltype(::Type{Any}) = EltypeUnknown()
 eltype(x) = eltype(typeof(x))
 eltype(::Type) = Any
 
+# `Union{}` is a subtype of every collection, so it would fit each of their methods.
+eltype(::Type{Union{}}) = throw_argument_error("Union{} does not have elements")
+IteratorSize(::Type{Union{}}) = eltype(Union{})
+IteratorEltype(::Type{Union{}}) = eltype(Union{})
+
 # An iterator that `iterate` would consume says here whether it is at its end; others give `missing`.
 isdone(iterator, state...) = missing
 

@@ -2,7 +2,7 @@ export Enum, @enum
 
 module Enums
 
-import Base: Symbol, Integer, show, print, isless, typemin, typemax, instances, hash, cconvert, read, write
+import Base: Symbol, Integer, show, print, isless, typemin, typemax, instances, cconvert, read, write
 using Base: isexpr, throw_argument_error
 using Core.Intrinsics: bitcast
 
@@ -39,7 +39,6 @@ cconvert(::Type{I}, x::Enum) where {I<:Integer} = I(x)
 typemin(::Type{E}) where {E<:Enum} = E(members(E).lowest)
 typemax(::Type{E}) where {E<:Enum} = E(members(E).highest)
 isless(x::E, y::E) where {E<:Enum} = isless(Integer(x), Integer(y))
-hash(x::Enum, h::UInt) = hash(Integer(x), ~h)
 write(io::IO, x::Enum) = write(io, Integer(x))
 read(io::IO, ::Type{E}) where {E<:Enum} = E(read(io, basetype(E)))
 Base.Broadcast.broadcastable(x::Enum) = Ref(x)

@@ -28,10 +28,11 @@ to_tuple_type(types::Union{Tuple,AbstractArray,SimpleVector}) = Tuple{types...}
 to_tuple_type(T) = T isa Type && T <: Tuple ? T : error("expected tuple type")
 
 # The tuple type of a call: that of the function, then those of the arguments.
-function signature_type(f, types)
+@assume_effects :foldable function signature_of(F::Type, types)
     arguments = to_tuple_type(types)
-    return rewrap_unionall(Tuple{dispatch_type(f),unwrap_unionall(arguments).parameters...}, arguments)
+    return rewrap_unionall(Tuple{F,unwrap_unionall(arguments).parameters...}, arguments)
 end
+signature_type(f, types) = signature_of(dispatch_type(f), types)
 
 "The methods of `f`: all, or those that could take arguments of the given types, or those of some modules."
 function methods(f, types=Tuple, modules::Union{Module,AbstractArray{Module},AbstractSet{Module},Nothing}=nothing)
@@ -63,8 +64,11 @@ functionloc(method::Method) = (String(method.file), Int32(method.line))
 functionloc(f, types) = functionloc(which(f, types))
 functionloc(f) = functionloc(only(methods(f)))
 
-infer_return_type(f, types=Tuple) = Core.return_type(signature_type(f, types))
-return_types(f, types=Tuple) =
+# The argument types of a function that has one method; else any.
+default_types(f) = length(methods(f)) == 1 ? tuple_type_tail(only(methods(f)).sig) : Tuple
+
+infer_return_type(f, types=default_types(f)) = Core.return_type(signature_type(f, types))
+return_types(f, types=default_types(f)) =
     Any[Core.return_type(typeintersect(signature_type(f, types), method.sig)) for method in methods(f, types)]
 
 "Whether `f` has a method for the given types. Limpid compiles it when it has become hot."
@@ -76,3 +80,9 @@ names(m::Module; all::Bool=false, imported::Bool=false) = sort!(collect(Symbol, 
 
 get_world_counter() = Core.latest_world()
 tls_world_age() = Core.current_world()
+
+# Packages reach inference by this name.
+Core.eval(Core, :(baremodule Compiler
+    return_type(signature::Type) = Core.return_type(signature)
+    return_type(f, types::Type) = Core.return_type($signature_type(f, types))
+end))

@@ -30,7 +30,7 @@ end
     return n <= UNROLL_LIMIT ? ntuple(f, Val(n)) : (Any[f(i) for i in 1:n]...,)
 end
 
-ntuple(f, n::Integer) = ntuple(i -> f(oftype(n, i)), Int(n))
+ntuple(f, n::Integer) = ntuple(f, Int(n))
 @inline ntuple(f, ::Val{0}) = ()
 @inline ntuple(f, ::Val{1}) = (f(1),)
 @inline ntuple(f, ::Val{2}) = (f(1), f(2))
@@ -57,15 +57,14 @@ end
     return Expr(:block, Expr(:meta, :inline), elements)
 end
 
-Tuple(t::Tuple) = t
 Tuple(nt::NamedTuple) = (nt...,)
-Tuple(iterator) = (iterator...,)
 (::Type{T})(t::Tuple) where {T<:Tuple} = convert(T, t)
 
 @inline function (::Type{T})(iterator) where {T<:Tuple}
-    count = known_field_count(T)
+    count = T === Tuple ? nothing : known_field_count(T)
     count === nothing || return convert(T, take_elements(T, iterator, Val(count)))
     elements = (iterator...,)
+    T === Tuple && return elements
     length(elements) < fixed_length(unwrap_unionall(T)) && throw_too_few(T)
     return convert(T, elements)
 end
@@ -78,7 +77,7 @@ end
 convert(::Type{T}, t::T) where {T<:Tuple} = t
 @inline function convert(::Type{T}, t::Tuple) where {T<:Tuple}
     admits_length(T, length(t)) || throw_method_error(convert, T, t)
-    return convert_elements(T, t)::T
+    return convert_elements(T, t)
 end
 
 convert_elements(::Type{T}, t::Tuple{Any}) where {T} = (convert(fieldtype(T, 1), t[1]),)

@@ -6,9 +6,6 @@ public Fix, Fix1, Fix2
 "Applies `f` to `x`, written `x |> f`."
 (|>)(x, f) = f(x)
 
-# How a wrapper's type records a function or argument: a type as itself, so that calls stay inferable.
-const stored_type = dispatch_type
-
 "`Fix{N}(f, x)` is `f` with argument `N` fixed to `x`."
 struct Fix{N,F,T} <: Function
     f::F
@@ -16,7 +13,7 @@ struct Fix{N,F,T} <: Function
     function Fix{N}(f, x) where {N}
         N isa Int || throw_argument_error("expected type parameter in `Fix` to be `Int`, but got `", N, "::", typeof(N), "`")
         N < 1 && throw_argument_error("expected `N` in `Fix{N}` to be integer greater than 0, but got ", N)
-        return new{N,stored_type(f),stored_type(x)}(f, x)
+        return new{N,dispatch_type(f),dispatch_type(x)}(f, x)
     end
 end
 
@@ -43,7 +40,7 @@ end
 struct Returns{V} <: Function
     value::V
     Returns{V}(value) where {V} = new{V}(value)
-    Returns(value) = new{stored_type(value)}(value)
+    Returns(value) = new{dispatch_type(value)}(value)
 end
 (r::Returns)(arguments...; keywords...) = r.value
 
@@ -52,7 +49,7 @@ struct ComposedFunction{O,I} <: Function
     outer::O
     inner::I
     ComposedFunction{O,I}(outer, inner) where {O,I} = new{O,I}(outer, inner)
-    ComposedFunction(outer, inner) = new{stored_type(outer),stored_type(inner)}(outer, inner)
+    ComposedFunction(outer, inner) = new{dispatch_type(outer),dispatch_type(inner)}(outer, inner)
 end
 (c::ComposedFunction)(arguments...; keywords...) = c.outer(c.inner(arguments...; keywords...))
 
@@ -66,11 +63,9 @@ end
 
 struct Splat{F} <: Function
     f::F
-    Splat(f) = new{stored_type(f)}(f)
+    Splat(f) = new{dispatch_type(f)}(f)
 end
 (s::Splat)(arguments) = s.f(arguments...)
 
 "The function `arguments -> f(arguments...)`."
 splat(f) = Splat(f)
-
-map(f) = f()

@@ -32,6 +32,7 @@ IteratorSize(::Type{<:Pairs{<:Any,<:Any,I}}) where {I} = IteratorSize(I)
     return (Pair{K,V}(next[1], values(p)[next[1]]), next[2])
 end
 
+last(p::Pairs{K,V}) where {K,V} = Pair{K,V}(last(keys(p)), p[last(keys(p))])
 haskey(p::Pairs, key) = key in keys(p)
 getindex(p::Pairs, key) = values(p)[key]
 setindex!(p::Pairs, value, key) = (values(p)[key] = value; p)

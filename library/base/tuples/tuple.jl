@@ -24,7 +24,7 @@ valtype(T::Type{<:Tuple}) = eltype(T)
 
 getindex(t::Tuple, i::Integer) = getfield(t, Int(i))
 getindex(t::Tuple, ::Colon) = t
-getindex(t::Tuple, indices::AbstractVector{<:Integer}) = (Any[t[i] for i in indices]...,)
+getindex(t::Tuple, indices::AbstractVector) = (Any[t[i] for i in indices]...,)
 function getindex(t::Tuple, mask::AbstractVector{Bool})
     length(mask) == length(t) || throw_bounds_error(t, mask)
     return t[findall(mask)]

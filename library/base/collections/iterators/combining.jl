@@ -41,20 +41,10 @@ combined_eltype_trait(::Type{Members}) where {Members} =
 # Gives the elements and the new states, or `nothing` as soon as one ends.
 advance_all(::Tuple{}, ::Tuple{}) = ((), ())
 @inline function advance_all(iterators::Tuple, states::Tuple)
-    done = isdone(iterators[1], states[1]...)
-    if done isa Missing
-        next = iterate(iterators[1], states[1]...)
-        next === nothing && return nothing
-        others = advance_all(tail(iterators), tail(states))
-        others === nothing && return nothing
-    else
-        # An iterator that is consumed as it goes waits for the others, so that it loses no element.
-        done && return nothing
-        others = advance_all(tail(iterators), tail(states))
-        others === nothing && return nothing
-        next = iterate(iterators[1], states[1]...)
-        next === nothing && return nothing
-    end
+    next = iterate(iterators[1], states[1]...)
+    next === nothing && return nothing
+    others = advance_all(tail(iterators), tail(states))
+    others === nothing && return nothing
     return (next[1], others[1]...), ((next[2],), others[2]...)
 end
 
@@ -67,12 +57,27 @@ end
 "Gives tuples of corresponding elements, until the shortest iterator ends."
 zip(iterators...) = Zip(iterators)
 
-@inline iterate(z::Zip, states=unstarted(z.is)) = advance_all(z.is, states)
+@inline iterate(z::Zip, states=unstarted(z.is)) =
+    is_any_consumed(z.is, states) ? advance_sparingly(z.is, states) : advance_all(z.is, states)
+
+is_any_consumed(::Tuple{}, ::Tuple{}) = false
+@inline is_any_consumed(iterators::Tuple, states::Tuple) =
+    isdone(iterators[1], states[1]...) isa Bool || is_any_consumed(tail(iterators), tail(states))
+
+# An iterator that is consumed as it goes advances only once all the others have, so that it loses no element.
+function advance_sparingly(iterators::Tuple, states::Tuple)
+    done = Base.map((it, state) -> isdone(it, state...), iterators, states)
+    any(done) === true && return nothing
+    early = Base.map((it, state, done) -> done isa Bool ? missing : iterate(it, state...), iterators, states, done)
+    any(isnothing, early) && return nothing
+    steps = Base.map((it, state, step) -> step isa Missing ? iterate(it, state...) : step, iterators, states, early)
+    return any(isnothing, steps) ? nothing : (Base.map(first, steps), Base.map(tail, steps))
+end
 
 # The commonest case, without the recursion.
 @inline function iterate(z::Zip{<:Tuple{Any,Any}}, states=((), ()))
     a, b = z.is
-    isdone(a, states[1]...) isa Missing || return advance_all(z.is, states)
+    isdone(a, states[1]...) isa Bool && return advance_sparingly(z.is, states)
     left = iterate(a, states[1]...)
     left === nothing && return nothing
     right = iterate(b, states[2]...)

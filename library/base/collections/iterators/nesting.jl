@@ -30,6 +30,7 @@ end
 
 eltype(::Type{Flatten{I}}) where {I} = eltype(eltype(I))
 eltype(::Type{Flatten{I}}) where {I<:Tuple} = Base.fold_arguments(promote_typejoin, Union{}, map_members(eltype, I)...)
+eltype(::Type{Flatten{NamedTuple{names,I}}}) where {names,I} = eltype(Flatten{I})
 IteratorEltype(::Type{Flatten{I}}) where {I} =
     IteratorEltype(I) isa HasEltype && eltype(I) !== Union{} ? IteratorEltype(eltype(I)) : EltypeUnknown()
 

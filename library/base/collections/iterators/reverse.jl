@@ -8,7 +8,7 @@ end
 reverse(iterator) = Reverse(iterator)
 reverse(r::Reverse) = r.itr
 reverse(small::Union{AbstractRange,Tuple,NamedTuple,Pair}) = Base.reverse(small)
-reverse(single::Union{Number,AbstractChar,Repeated}) = single
+reverse(single::Union{Number,AbstractChar,Repeated,Take{<:Repeated}}) = single
 reverse(g::Generator) = Generator(g.f, reverse(g.iter))
 reverse(f::Filter) = Filter(f.flt, reverse(f.itr))
 reverse(f::Flatten) = Flatten(map(reverse, reverse(f.it)))
@@ -17,7 +17,8 @@ reverse(p::ProductIterator) = ProductIterator(Base.map(reverse, p.iterators))
 reverse(p::Pairs) = Pairs(values(p), reverse(keys(p)))
 
 function reverse(z::Zip)
-    allequal(Base.map(length, z.is)) || throw_argument_error("Cannot reverse zipped iterators of unknown, infinite, or unequal lengths")
+    all(Base.haslength, z.is) && allequal(Base.map(length, z.is)) ||
+        throw_argument_error("Cannot reverse zipped iterators of unknown, infinite, or unequal lengths")
     return Zip(Base.map(reverse, z.is))
 end
 

@@ -19,6 +19,7 @@ filter(test, iterator) = Filter(test, iterator)
 
 @inline iterate(f::Filter) = seek_passing(f.flt, f.itr, iterate(f.itr))
 @inline iterate(f::Filter, state) = seek_passing(f.flt, f.itr, iterate(f.itr, state))
+last(f::Filter) = first(reverse(f))
 IteratorSize(::Type{<:Filter}) = SizeUnknown()
 
 function checked_count(what::String, n::Integer)
@@ -43,6 +44,7 @@ end
 
 IteratorSize(::Type{Take{I}}) where {I} = IteratorSize(I) isa SizeUnknown ? SizeUnknown() : HasLength()
 length(t::Take) = IteratorSize(t.xs) isa IsInfinite ? t.n : min(t.n, length(t.xs))
+last(t::Take{<:Repeated}) = first(t)
 isdone(t::Take) = t.n <= 0 || isdone(t.xs)
 isdone(t::Take, state) = state[1] <= 0 || isdone(t.xs, state[2])
 
@@ -53,6 +55,8 @@ end
 
 "All but the first `n` elements."
 drop(iterator, n::Integer) = Drop(iterator, checked_count("Drop", n))
+drop(d::Drop, n::Integer) = Drop(d.xs, d.n + checked_count("Drop", n))
+drop(t::Take, n::Integer) = Take(drop(t.xs, n), max(t.n - Int(n), 0))
 
 function iterate(d::Drop)
     next = iterate(d.xs)
@@ -65,7 +69,7 @@ end
 
 @inline iterate(d::Drop, state) = iterate(d.xs, state)
 IteratorSize(::Type{Drop{I}}) where {I} = shapeless(IteratorSize(I))
-length(d::Drop) = max(length(d.xs) - d.n, 0)
+length(d::Drop) = length(d.xs) > d.n ? length(d.xs) - d.n : zero(length(d.xs))
 isdone(d::Drop, state) = isdone(d.xs, state)
 
 struct TakeWhile{I,P<:Function}

@@ -23,6 +23,7 @@ repeated(x) = Repeated(x)
 repeated(x, n::Integer) = take(Repeated(x), n)
 
 iterate(r::Repeated, state=nothing) = (r.x, nothing)
+last(r::Repeated) = r.x
 eltype(::Type{Repeated{T}}) where {T} = T
 IteratorSize(::Type{<:Repeated}) = IsInfinite()
 
@@ -39,6 +40,8 @@ function iterate(c::Cycle, state)
     next = iterate(c.xs, state)
     return next === nothing ? iterate(c.xs) : next
 end
+isdone(c::Cycle) = isdone(c.xs)
+isdone(::Cycle, state) = false
 IteratorSize(::Type{<:Cycle}) = IsInfinite()
 
 "The lazy form of `map`."

@@ -19,7 +19,9 @@ function show(io::IO, list::MethodList)
     end
     isempty(list) || print(io, ':')
     for (i, method) in enumerate(list)
-        print(io, "\n [", i, "] ", method)
+        print(io, "\n [", i, "] ")
+        print_signature(io, method)
+        print(io, "\n     @ ", method.file, ':', method.line)
     end
 end
 show(io::IO, ::MIME"text/plain", list::MethodList) = show(io, list)

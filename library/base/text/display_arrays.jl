@@ -106,7 +106,7 @@ function print_matrix(io::IO, a::AbstractVecOrMat)
     is_cut = length(rows) > height
     top = is_cut ? max(height, 0) ÷ 2 : length(rows)
     is_cut && (rows = vcat(rows[1:top], rows[end-max(height - 1, 0)÷2+1:end]))
-    isempty(rows) && return print(io, " ⋮")
+    isempty(rows) && return print(io, length(across) > 1 ? " ⋮      ⋱  " : " ⋮")
     head, tail = fitting_columns(io, a, rows, across, room), Column[]
     if length(head) < length(across)
         tail = reverse!(fitting_columns(io, a, rows, reverse(across), (room - 4) ÷ 2 + 1))

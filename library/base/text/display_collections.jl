@@ -9,9 +9,12 @@ end
 
 # The entries that fit in `rows` lines, and whether a last line must stand for others.
 function leading_entries(entries, rows::Int)
-    shown = Any[entry for entry in Iterators.take(entries, rows)]
-    is_cut = length(entries) > rows
-    return is_cut ? shown[1:end-1] : shown, is_cut
+    shown = Any[]
+    for entry in entries
+        length(shown) == rows && return shown[1:end-1], true
+        push!(shown, entry)
+    end
+    return shown, false
 end
 
 function fit_on_line(text::String, columns::Int)

@@ -160,7 +160,7 @@ function show(io::IO, ::MIME"text/plain", @nospecialize(f::Function))
     name = String(nameof(f))
     is_named = has_own_type(typeof(f)) && (is_global_function(typeof(f)) || startswith(name, '#'))
     is_named ? print(io, name) : print(io, "(::", typeof(f), ')')
-    count = length(Core.matching_methods(Tuple{typeof(f),Vararg{Any}}))
+    count = length(methods_of(typeof(f)))
     print(io, " (", startswith(name, '@') ? "macro" : "generic function", " with ", counted(count, "method"), ')')
 end
 

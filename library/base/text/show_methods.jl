@@ -16,7 +16,26 @@ end
 # Where the function itself stands among a method's arguments. The body of a method with keywords has them before it.
 callee_position(m::Method) = something(findfirst(==(Symbol("#self#")), Any[m.argument_names...]), 1)
 
-argument_name(m::Method, i::Int) = (name = String(m.argument_names[i]); startswith(name, '#') ? "" : name)
+argument_name(m::Method, i::Int) = (name = m.argument_names[i]; startswith(String(name), '#') ? "" : sprint(print_name, name))
+
+methods_of(@nospecialize(F), leading...) = Core.matching_methods(Tuple{leading...,F,Vararg{Any}})
+is_same_definition(a::Method, b::Method) = a.name === b.name && a.file === b.file && a.line == b.line
+
+# Only the method that holds the body of a definition knows its keywords. It belongs to a hidden function.
+function keyword_names(m::Method)
+    callee = callee_position(m)
+    callee > 1 && return filter(!isempty, String[argument_name(m, i) for i in 2:callee-1])
+    F = rewrap_unionall(unwrap_unionall(m.sig).parameters[1], m.sig)
+    any(sorter -> is_same_definition(sorter, m), methods_of(F, typeof(Core.kwcall), Any)) || return String[]
+    prefix = "#$(m.name)#"
+    for name in Core.module_names(m.module, true, false)
+        startswith(String(name), prefix) && isdefinedglobal(m.module, name) || continue
+        for body in methods_of(typeof(getglobal(m.module, name)))
+            is_same_definition(body, m) && callee_position(body) > 1 && return keyword_names(body)
+        end
+    end
+    return String[]
+end
 
 # `label(i, type)` gives what stands before `::` in argument `i`; a name makes `::Any` needless.
 function print_signature(label::Function, io::IO, m::Method)
@@ -34,7 +53,7 @@ function print_signature(label::Function, io::IO, m::Method)
         type === Any && !isempty(text) && !startswith(text, '!') || (print(io, "::"); show_parameter(io, type))
         is_open && print(io, "...")
     end
-    keywords = filter(!isempty, String[argument_name(m, i) for i in 2:callee-1])
+    keywords = keyword_names(m)
     print(io, isempty(keywords) ? "" : "; ", join(keywords, ", "), ')')
     show_wheres(io, variables)
 end
@@ -63,7 +82,7 @@ function showerror(io::IO, e::MethodError)
     end
     types = arguments === nothing ? Any[unwrap_unionall(e.args).parameters...] : Any[dispatch_type(x) for x in arguments]
     signature = Tuple{dispatch_type(f),types...}
-    methods = Core.matching_methods(Tuple{dispatch_type(f),Vararg{Any}})
+    methods = methods_of(dispatch_type(f))
     fitting = Method[m for m in methods if signature <: m.sig]
     print(io, "MethodError: ")
     length(fitting) > 1 && Core.which_method(signature) === nothing && return explain_ambiguity(io, f, types, fitting)

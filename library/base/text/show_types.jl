@@ -133,7 +133,7 @@ function show_tuple_type(io::IO, T::DataType)
     isempty(parameters) && return print(io, "Tuple{}")
     final = parameters[end]
     repeats = length(parameters) - something(findlast(parameter -> parameter !== final, parameters), 0)
-    if repeats > 3
+    if repeats > 3 && final isa Union{Type,TypeVar}
         final = Vararg{final,repeats}
         parameters = push!(parameters[1:end-repeats], final)
     end

@@ -90,6 +90,12 @@ pub fn set_field(arguments: &[Value]) -> Outcome<Value> {
         let field: Symbol = Handle::from_field(datatype.field_names()[index]);
         return Err(error(format!("setfield!: const field .{field} of type {name} cannot be changed")));
     }
+    let is_atomic = arguments.get(3).is_some_and(|order| *order != Symbol::new("not_atomic").value());
+    if is_atomic != datatype.is_atomic_field(index) {
+        let (field, write) = if is_atomic { ("non-", "") } else { ("", "non-") };
+        let message = JuliaString::new(format!("setfield!: {field}atomic field cannot be written {write}atomically"));
+        return Err(errors::raise("ConcurrencyViolationError", &[message.value()]));
+    }
     if !relations::isa(value, datatype.field_types()[index]) {
         return Err(type_error("setfield!", "", datatype.field_types()[index], value));
     }

@@ -37,6 +37,7 @@ heads! {
     Arrow "->",
     As "as",
     Assign "=",
+    Atomic "atomic",
     Block "block",
     BoundsCheck "boundscheck",
     Braces "braces",

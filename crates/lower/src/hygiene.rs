@@ -173,8 +173,8 @@ impl Renamer<'_> {
             (Head::Struct, [_, header, body]) => {
                 self.rename(header);
                 for member in &mut body.children {
-                    let member =
-                        if member.parts::<1>(Head::Const).is_some() { &mut member.children[0] } else { member };
+                    let is_marked = member.parts::<1>(Head::Const).or(member.parts(Head::Atomic)).is_some();
+                    let member = if is_marked { &mut member.children[0] } else { member };
                     if member.symbol().is_none() {
                         self.rename_labelled(member, &[Head::Typed]);
                     }

@@ -26,6 +26,7 @@ handle! {
         5 kind_number: i64,
         /// The number of fields that every instance has defined, or a primitive type's bits.
         6 pub size_or_initialized: i64,
+        /// The numbers of the `const` fields, and the negatives of those of the atomic ones.
         7 pub constant_fields: SimpleVector,
         /// The name of the supertype; none for `Any`.
         8 pub parent / set_parent: Option<TypeName>,
@@ -248,6 +249,10 @@ impl DataType {
 
     pub fn is_constant_field(self, index: usize) -> bool {
         !self.is_mutable() || self.name().constant_fields().values().contains(&Value::int(index as i64 + 1))
+    }
+
+    pub fn is_atomic_field(self, index: usize) -> bool {
+        self.name().constant_fields().values().contains(&Value::int(-(index as i64) - 1))
     }
 
     /// The only value of a singleton type.

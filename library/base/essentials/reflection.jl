@@ -180,6 +180,8 @@ binding_module(m::Module, name::Symbol) = Core.binding_module(m, name)
 "A type that holds every value that is in both `A` and `B`."
 typeintersect(A::Type, B::Type) = Core.intersect_types(A, B)
 
+morespecific(A::Type, B::Type) = Core.more_specific(A, B)
+
 (==)(A::Type, B::Type) = A <: B && B <: A
 
 # The members of the union `T` that are not subtypes of `Removed`.

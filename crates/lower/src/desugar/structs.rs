@@ -29,6 +29,7 @@ struct Field {
     name: Symbol,
     annotation: Option<Node>,
     is_constant: bool,
+    is_atomic: bool,
 }
 
 fn is_new_name(node: &Node) -> bool {
@@ -62,11 +63,15 @@ impl Desugarer<'_> {
         if !is_mutable && fields.iter().any(|field| field.is_constant) {
             return self.fail("invalid field attribute const for immutable struct");
         }
+        if !is_mutable && fields.iter().any(|field| field.is_atomic) {
+            return self.fail("invalid field attribute atomic for immutable struct");
+        }
         let layout = Layout {
             kind: if is_mutable { "mutable" } else { "struct" },
             field_names: fields.iter().map(|field| field.name).collect(),
             field_types: fields.iter().map(|field| field.annotation.clone().unwrap_or_else(|| core("Any"))).collect(),
             constant_fields: (1..=fields.len()).filter(|index| fields[index - 1].is_constant).collect(),
+            atomic_fields: (1..=fields.len()).filter(|index| fields[index - 1].is_atomic).collect(),
             size: integer(definitions.iter().map(fewest_initialized).fold(fields.len(), usize::min)),
         };
         let is_typed =
@@ -94,16 +99,17 @@ impl Desugarer<'_> {
                 member = member.children.pop().unwrap_or_default();
             }
             let is_constant = member.parts(Head::Const).is_some_and(|[inner]| !inner.is(Head::Assign));
-            if is_constant {
+            let is_atomic = member.parts::<1>(Head::Atomic).is_some();
+            if is_constant || is_atomic {
                 member = member.children.remove(0);
             }
             match (member.kind, member.children.as_mut_slice()) {
-                (Kind::Name(name), _) => fields.push(Field { name, annotation: None, is_constant }),
+                (Kind::Name(name), _) => fields.push(Field { name, annotation: None, is_constant, is_atomic }),
                 (Kind::Form(Head::Typed), [name, annotation]) => {
                     let Some(name) = name.spelling() else {
                         return self.fail(format!("field name {} is not a symbol", self.shown(name)));
                     };
-                    fields.push(Field { name, annotation: Some(annotation.take()), is_constant });
+                    fields.push(Field { name, annotation: Some(annotation.take()), is_constant, is_atomic });
                 }
                 (Kind::Form(Head::Block), _) => self.sort_members(member, fields, definitions)?,
                 (Kind::Form(Head::Assign), [left, _]) if !left.is_signature() => {

@@ -35,6 +35,7 @@ pub struct Layout {
     pub field_names: Vec<Symbol>,
     pub field_types: Vec<Node>,
     pub constant_fields: Vec<usize>,
+    pub atomic_fields: Vec<usize>,
     /// The bits of a primitive type, or the fewest fields that are initialised.
     pub size: Node,
 }
@@ -137,7 +138,9 @@ impl Desugarer<'_> {
             simple_vector(layout.field_names.into_iter().map(symbol)),
             symbol(Symbol::new(layout.kind)),
             self.lower(layout.size)?,
-            simple_vector(layout.constant_fields.into_iter().map(integer)),
+            simple_vector(
+                layout.constant_fields.into_iter().map(integer).chain(layout.atomic_fields.into_iter().map(negated)),
+            ),
         ];
         let supertype = self.lower(supertype.unwrap_or_else(|| core("Any")))?;
         let mut completion = vec![call_builtin("set_supertype!", [own.clone(), supertype])];
@@ -168,4 +171,9 @@ impl Desugarer<'_> {
         let [header, size] = self.exactly(head, children)?;
         self.declare_type(self.header(header)?, Layout { kind: head.text(), size, ..Layout::default() })
     }
+}
+
+/// An atomic field is listed with the constant ones, by the negative of its number.
+fn negated(field: usize) -> Node {
+    Node::leaf(crate::tree::Kind::Constant(limpid_heap::Value::int(-(field as i64))))
 }

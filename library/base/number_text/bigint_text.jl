@@ -56,7 +56,7 @@ end
 
 "`big\"...\"` is a `BigInt` or `BigFloat` constant, read from its digits and so never rounded to a `Float64`."
 macro big_str(text::String)
-    if !startswith(text, '_') && !endswith(text, '_')
+    if !startswith(text, '_') && !endswith(text, '_') && !occursin("_.", text) && !occursin("._", text)
         digits = replace(text, '_' => "")
         number = tryparse(BigInt, digits)
         number === nothing && (number = tryparse(BigFloat, digits))

@@ -16,7 +16,7 @@ ready_for_base(n::Integer, base::Integer) = n isa Bool ? Int(n) : n isa Unsigned
 "`ndigits(n; base = 10, pad = 1)` is the number of digits of an integer, and at least `pad`."
 function ndigits(n::Integer; base::Integer=10, pad::Integer=1)
     -1 <= base <= 1 && throw_small_base(base)
-    return max(Int(pad), count_digits(ready_for_base(n, base), base))
+    return max(Int(max(pad, 0)), count_digits(ready_for_base(n, base), base))
 end
 
 function count_digits(n::Integer, base::Integer)
@@ -69,7 +69,7 @@ end
 
 function string(n::Integer; base::Integer=10, pad::Integer=1)
     2 <= abs(base) <= 62 || throw(DomainError(base, "base must satisfy 2 ≤ abs(base) ≤ 62"))
-    return integer_text(ready_for_base(n, base), Int(base), Int(pad))
+    return integer_text(ready_for_base(n, base), Int(base), Int(max(pad, 0)))
 end
 string(n::Int) = piece_string(n)
 string(flag::Bool) = flag ? "true" : "false"

@@ -79,7 +79,7 @@ end
 
 "Take the spaces, sign and base prefix off an integer. Gives whether it is negative, its base and its digits."
 function integer_parts(text::AbstractString, base::Int, signed::Bool)
-    body = strip(text)
+    body = strip(as_bytes(text))
     negative = signed && startswith(body, '-')
     if negative || (signed && startswith(body, '+'))
         body = lstrip(SubString(body, nextind(body, 1)))
@@ -137,7 +137,7 @@ function read_number(::Type{Complex{T}}, text::AbstractString, base::Int) where 
     end
     unit == 0 && return Misread(:imaginary)
     re = read_number(T, first(body, middle - 1), base)
-    im = read_number(T, chopsuffix(chop(body; head=middle, tail=unit), "*"), base)
+    im = read_number(T, chop(body; head=middle, tail=unit), base)
     re isa Misread && return re
     im isa Misread && return im
     return Complex{T}(re, body[nextind(body, 0, middle)] == '-' ? -im : im)

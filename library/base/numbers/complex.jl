@@ -35,7 +35,7 @@ promote_rule(::Type{Complex{T}}, ::Type{Complex{S}}) where {T<:Real,S<:Real} = C
 widen(::Type{Complex{T}}) where {T} = Complex{widen(T)}
 float(::Type{Complex{T}}) where {T} = Complex{float(T)}
 float(z::Complex) = Complex(float(z.re), float(z.im))
-real(::Type{Complex{T}}) where {T<:Real} = T
+real(C::Type{<:Complex}) = fieldtype(C, 1)
 
 real(z::Complex) = getfield(z, :re)
 imag(z::Complex) = getfield(z, :im)
@@ -133,10 +133,7 @@ inv(z::Complex{<:Integer}) = inv(float(z))
 inv(z::Complex{<:Union{Float16,Float32}}) = oftype(z, inv(ComplexF64(z)))
 function inv(z::Complex)
     isinf(z) && return Complex(copysign(zero(z.re), z.re), flipsign(-zero(z.im), z.im))
-    if z isa ComplexF64 && !iszero(z) && !isnan(z) && !(0x1p-500 < largest_part(z) < 0x1p500)
-        scale = largest_part(z) < 1.0 ? 0x1p600 : 0x1p-600
-        return inv(z * scale) * scale
-    end
+    z isa ComplexF64 && !(0x1p-500 < largest_part(z) < 0x1p500) && return Complex(1.0, flipsign(-0.0, z.im)) / z
     return conj(z) / abs2(z)
 end
 
@@ -155,4 +152,5 @@ round(z::Complex, real_mode::RoundingMode=RoundNearest, imaginary_mode::Rounding
 literal_pow(::typeof(^), z::Complex{<:HardwareReal}, power::Val) = small_power(z, power)
 ^(z::Complex{<:Union{AbstractFloat,Rational}}, n::Integer) =
     n >= 0 ? power_by_squaring(z, n) : power_by_squaring(inv(z), uabs(n))
+^(z::Complex{<:AbstractIrrational}, n::Integer) = n === true ? z : float(z)^n
 ^(z::Complex{Bool}, n::Integer) = power_by_squaring(Complex{Int}(z), n)

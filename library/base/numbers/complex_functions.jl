@@ -78,8 +78,8 @@ end
 
 function cosh(z::Complex{T}) where {T<:AbstractFloat}
     x, y = z.re, z.im
-    iszero(y) && return Complex(cosh(x), isnan(x) ? y : flipsign(y, x))
-    isfinite(y) || return Complex(isinf(x) ? T(Inf) : T(NaN), iszero(x) ? x : T(NaN))
+    iszero(y) && return Complex(cosh(x), isnan(x) ? abs(y) : flipsign(y, x))
+    isfinite(y) || return Complex(isinf(x) ? T(Inf) : T(NaN), iszero(x) ? (isnan(y) ? abs(x) : flipsign(x, y)) : T(NaN))
     return Complex(cosh(x) * cos(y), sinh(x) * sin(y))
 end
 
@@ -90,19 +90,20 @@ function tanh(z::Complex{T}) where {T<:AbstractFloat}
     if isinf(4 * stretch * stretch)
         return Complex(copysign(one(T), x), copysign(zero(T), isfinite(y) ? sin(y) * cos(y) : y))
     end
-    isfinite(y) || return Complex(T(NaN), T(NaN))
+    (isnan(x) || isnan(y)) && return Complex(T(NaN), T(NaN))
     slope = tan(y)
     squared_secant = 1 + slope * slope
-    return Complex(squared_secant * cosh(x) * stretch, slope) / (1 + squared_secant * stretch * stretch)
+    square = stretch * stretch
+    return Complex(squared_secant * sqrt(1 + square) * stretch, slope) / (1 + squared_secant * square)
 end
 
 sin(z::Complex) = over_im(sinh(times_im(float(z))))
 cos(z::Complex) = cosh(times_im(float(z)))
 tan(z::Complex) = over_im(tanh(times_im(float(z))))
-asin(z::Complex) = over_im(asinh(times_im(float(z))))
+asin(z::Complex) = isinf(z.re) && isnan(z.im) ? Complex(z.im, abs(z.re)) : over_im(asinh(times_im(float(z))))
 atan(z::Complex) = over_im(atanh(times_im(float(z))))
-sinpi(z::Complex) = Complex(sinpi(z.re) * cosh(π * z.im), cospi(z.re) * sinh(π * z.im))
-cospi(z::Complex) = Complex(cospi(z.re) * cosh(π * z.im), -sinpi(z.re) * sinh(π * z.im))
+sinpi(z::Complex) = !isfinite(z) ? sin(π * z) : Complex(sinpi(z.re) * cosh(π * z.im), cospi(z.re) * sinh(π * z.im))
+cospi(z::Complex) = !isfinite(z) ? cos(π * z) : Complex(cospi(z.re) * cosh(π * z.im), -sinpi(z.re) * sinh(π * z.im))
 sincospi(z::Complex) = (sinpi(z), cospi(z))
 
 # The inverse functions follow Kahan, "Branch Cuts for Complex Elementary Functions" (1987).
@@ -145,8 +146,13 @@ function atanh(z::Complex{T}) where {T<:AbstractFloat}
     return Complex(copysign(stretch, z.re), atan(2 * y, (1 - x) * (1 + x) - y * y) / 2)
 end
 
-^(z::Complex, w::Complex) = complex_power(promote(float(z), float(w))...)
-^(x::Real, w::Complex) = Complex(x)^w
+^(z::Complex, w::Complex) = complex_power(map(float, promote(z, w))...)
+function ^(x::Real, w::Complex)
+    z, power = promote(Complex(x), w)
+    # A real base has no side of the axis to keep, so a zero imaginary part takes its sign from the exponent.
+    x > 0 && isreal(w) && return Complex(float(z.re)^power.re, float(power.im) * sign(log(z.re)))
+    return z^power
+end
 ^(z::Complex, y::Real) = z^Complex(y)
 ^(z::Complex, y::Rational) = z^oftype(float(real(z)), y)
 ^(z::Complex, n::Integer) = power_by_squaring(z, n)
@@ -159,15 +165,17 @@ function complex_power(z::Complex{T}, w::Complex{T}) where {T<:AbstractFloat}
             return iszero(z) && p < 0 ? Complex(T(NaN), T(NaN)) : z^Int(p)
         end
         if isreal(z)
+            isnan(z.re) && return z
             iszero(z) && return p > 0 ? z : Complex(T(NaN), T(NaN))
-            z.re > 0 && return Complex(z.re^p, flipsign(z.im, p))
+            z.re > 0 && return Complex(z.re^p, isnan(p) ? z.im : flipsign(z.im, p))
             isfinite(p) && return (-z.re)^p * Complex(cospi(p), flipsign(sinpi(p), z.im))
         end
         return power_from_polar(abs(z)^p, p * angle(z))
     end
     iszero(z) && return w.re > 0 ? z : Complex(T(NaN), T(NaN))
     radius, phase = abs(z), angle(z)
-    return power_from_polar(radius^w.re * exp(-w.im * phase), w.re * phase + w.im * log(radius))
+    turn = iszero(phase) ? w.im * log(radius) : w.re * phase + w.im * log(radius)
+    return power_from_polar(radius^w.re * exp(-w.im * phase), turn)
 end
 
 power_from_polar(magnitude::T, phase::T) where {T<:AbstractFloat} =

@@ -65,6 +65,8 @@ div(x::Bool, y::Bool) = y ? x : throw(DivideError())
 rem(x::Bool, y::Bool) = y ? false : throw(DivideError())
 mod(x::Bool, y::Bool) = rem(x, y)
 
+div(x::Bool, y::Bool, ::RoundingMode) = div(x, y)
+
 function mod(x::T, y::T) where {T<:Integer}
     remainder = rem(x, y)
     return !iszero(remainder) && signbit(remainder) != signbit(y) ? remainder + y : remainder

@@ -36,7 +36,10 @@ for f in (:gcd, :lcm)
     end
 end
 gcd(values::AbstractArray{<:Real}) = foldl(gcd, values; init=zero(eltype(values)))
-lcm(values::AbstractArray{<:Real}) = isempty(values) ? one(eltype(values)) : abs(foldl(lcm, values))
+function lcm(values::AbstractArray{T}) where {T<:Real}
+    isempty(values) || return abs(foldl(lcm, values))
+    return T <: Rational ? throw(ArgumentError(string("lcm has no identity for ", T))) : one(T)
+end
 
 "`gcdx(a, b, ...)` gives the greatest common divisor, then coefficients that make it from the arguments."
 function gcdx(a::Integer, b::Integer)

@@ -57,6 +57,7 @@ const LONGEST_SQUARING = 4096
 @assume_effects :foldable c_power(x::Float64, y::Float64) = ccall(:pow, Float64, (Float64, Float64), x, y)
 
 function ^(x::Float64, n::Integer)
+    n == 2 && return x * x
     n == 3 && return x * x * x
     n == -2 && return abs2(inv(x))
     if -LONGEST_SQUARING <= n <= LONGEST_SQUARING
@@ -67,26 +68,27 @@ function ^(x::Float64, n::Integer)
     return isodd(n) ? copysign(magnitude, x) : magnitude
 end
 
-# Each product keeps its rounding error in a second float, so that the result is rounded only once.
+"A float and the error by which it falls short of the value that it stands for."
+const Compensated = Tuple{Float64,Float64}
+
+@inline carried_error(a::Compensated, b::Compensated) = fma_float(a[1], b[2], a[2] * b[1])
+@inline function compensated_product(a::Compensated, b::Compensated)
+    product = a[1] * b[1]
+    return (product, fma_float(a[1], b[1], -product) + carried_error(a, b))
+end
+
+# Julia's results, which programs print in full, are those of squaring from the lowest bit and rounding the last product.
 @assume_effects :foldable function compensated_power(x::Float64, n::Int)
     n == 0 && return 1.0
-    count = abs(n)
-    high = x
-    low = 0.0
-    bit = lshr_int(shl_int(1, 63 - ctlz_int(count)), 1)
-    while bit != 0
-        square = high * high
-        low = fma_float(high + high, low, fma_float(high, high, -square))
-        high = square
-        if and_int(count, bit) != 0
-            high = square * x
-            low = fma_float(low, x, fma_float(square, x, -high))
-        end
-        bit = lshr_int(bit, 1)
+    square = n > 0 ? (x, 0.0) : (inv(x), fma_float(-x, inv(x), 1.0) * inv(x))
+    others = (1.0, 0.0)
+    remaining = abs(n)
+    while remaining > 1
+        isodd(remaining) && (others = compensated_product(others, square))
+        square = compensated_product(square, square)
+        remaining = lshr_int(remaining, 1)
     end
-    n > 0 && return high + low
-    inverse = 1.0 / high
-    return fma_float(inverse, fma_float(-inverse, high, 1.0) - inverse * low, inverse)
+    return others[1] * square[1] + carried_error(others, square)
 end
 
 function ^(x::Float64, y::Float64)
@@ -159,7 +161,7 @@ function power_at_most(a::BitInteger, x::Real)
     power = one(a)
     while true
         following, overflowed = mul_with_overflow(power, a)
-        overflowed && widemul(power, a) <= x && throw(OverflowError("result is beyond the range of type of the base"))
+        overflowed && widemul(power, a) <= x && throw(DomainError(x, "result is beyond the range of type of the base"))
         (overflowed || following > x) && return power
         power = following
     end

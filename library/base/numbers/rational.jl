@@ -8,7 +8,7 @@ struct Rational{T<:Integer} <: Real
     function Rational{T}(top::Integer, bottom::Integer) where {T<:Integer}
         iszero(top) && iszero(bottom) && throw_zero_over_zero(T)
         top, bottom = without_common_factor(top, bottom)
-        signbit(bottom) && return new{T}(checked_neg(convert(T, top)), checked_neg(convert(T, bottom)))
+        signbit(bottom) && return new{T}(negated_as(T, top), negated_as(T, bottom))
         return new{T}(top, bottom)
     end
 end
@@ -21,7 +21,11 @@ unsafe_rational(top::Integer, bottom::Integer) = unsafe_rational(promote(top, bo
 
 @noinline throw_zero_over_zero(T::Type) = throw(ArgumentError(string("invalid rational: zero(", T, ")//zero(", T, ")")))
 
+negated_as(::Type{T}, n::Integer) where {T<:Integer} =
+    T <: Unsigned && n <= 0 ? convert(T, uabs(n)) : checked_neg(convert(T, isconcretetype(T) ? n : signed(n)))
+
 function without_common_factor(a::Integer, b::Integer)
+    a isa Bool && b isa Bool && return (a, b)
     factor = gcd(uabs(a), uabs(b))
     return (div(a, factor), div(b, factor))
 end
@@ -31,7 +35,7 @@ Rational(top::Integer, bottom::Integer) = Rational(promote(top, bottom)...)
 Rational(n::Integer) = unsafe_rational(n, one(n))
 Rational(x::Rational) = x
 Rational(x::HardwareFloat) = Rational{Int}(x)
-Rational{T}(n::Integer) where {T<:Integer} = unsafe_rational(T, n, 1)
+Rational{T}(n::Integer) where {T<:Integer} = unsafe_rational(T, n, one(n))
 Rational{T}(x::Rational) where {T<:Integer} = unsafe_rational(T, x.num, x.den)
 Rational{T}(x::Rational{T}) where {T<:Integer} = x
 function Rational{T}(x::AbstractFloat) where {T<:Integer}
@@ -172,7 +176,8 @@ end
 "`rationalize([T = Int,] x; tol = eps(x))` is the simplest `Rational{T}` within `tol` of `x`, or the nearest that fits."
 rationalize(x::Real; options...) = rationalize(Int, x; options...)
 rationalize(x::Union{Integer,Rational}; options...) = rationalize(typeof(numerator(x)), x; options...)
-rationalize(::Type{T}, x::Integer; tol::Real=0) where {T<:Integer} = Rational{T}(x)
+rationalize(::Type{T}, x::Integer; tol::Real=0) where {T<:Integer} =
+    hastypemax(T) && !(typemin(T) <= x <= typemax(T)) ? unsafe_rational(T, sign(x), 0) : Rational{T}(x)
 function rationalize(::Type{T}, x::Union{AbstractFloat,Rational}; tol::Real=x isa Rational ? 0 : eps(x)) where {T<:Integer}
     tol < 0 && throw(ArgumentError(string("negative tolerance ", tol)))
     T <: Unsigned && x < 0 && throw(OverflowError("cannot negate unsigned number"))

@@ -15,6 +15,8 @@ const BitInteger_types = (BitSigned_types..., BitUnsigned_types...)
 const BitSigned64_types = (Int8, Int16, Int32, Int64)
 const BitUnsigned64_types = (UInt8, UInt16, UInt32, UInt64)
 const BitInteger64_types = (BitSigned64_types..., BitUnsigned64_types...)
+const BitIntegerType = Union{Type{Int8},Type{Int16},Type{Int32},Type{Int64},Type{Int128},
+                             Type{UInt8},Type{UInt16},Type{UInt32},Type{UInt64},Type{UInt128}}
 const IEEEFloat = Union{Float16,Float32,Float64}
 const HardwareFloat = Union{Float32,Float64}
 

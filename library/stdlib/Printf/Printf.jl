@@ -41,11 +41,10 @@ end
 "An expression for the text. Unless the arguments cannot be counted yet, it goes straight to each field."
 function text_expression(text::String, args::Vector{Any})
     f = Format(text)
-    direct = true
+    direct = length(args) == f.numarguments
     for arg in args
         direct &= !Base.isexpr(arg, :...)
     end
-    direct && check_argument_count(f, length(args))
     call = Expr(:call, string)
     next = 1
     for part in f.parts

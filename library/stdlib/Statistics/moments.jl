@@ -15,8 +15,10 @@ function mean(f, values)
     end
     return total / count
 end
-mean(f::Number, x::Number) =
+function mean(f::Number, x::Number)
+    applicable(f, x) && return f(x) / 1
     throw(ArgumentError("mean(f, itr) requires a function and an iterable.\nPerhaps you meant mean(($f, $x))?"))
+end
 
 mean(array::AbstractArray; dims=:) = mean(identity, array; dims)
 function mean(f, array::AbstractArray; dims=:)
@@ -25,7 +27,7 @@ function mean(f, array::AbstractArray; dims=:)
     total = sum(x -> f(x) / 1, array; dims)
     return dims isa Colon ? total / length(array) : total ./ (length(array) ÷ length(total))
 end
-mean(range::AbstractRange{<:Real}) = isempty(range) ? oftype(first(range) / 2, NaN) : middle(first(range), last(range))
+mean(range::AbstractRange{<:Real}) = isempty(range) ? zero(first(range)) / 0 : middle(first(range), last(range))
 
 "`mean!(result, array)` averages an array along the dimensions in which `result` has size 1."
 function mean!(result::AbstractArray, array::AbstractArray)
@@ -40,12 +42,12 @@ squared_distance(x::AbstractArray, center) = abs2.(x .- center)
 "`varm(values, mean; corrected = true, dims)` is the variance about a known mean."
 function varm(values, center; corrected::Bool=true, dims=:)
     if !(dims isa Colon)
+        isempty(values) && return fill(varm(values, 0), size(sum(values; dims)))
         squares = sum(abs2, values .- center; dims)
-        isempty(values) && return squares .* NaN
         return squares ./ (length(values) ÷ length(squares) - corrected)
     end
     array = values isa AbstractArray ? values : collect(values)
-    isempty(array) && return (eltype(array) <: Number ? abs2(zero(eltype(array))) : 0.0) / 0
+    isempty(array) && return oftype(abs2(zero(eltype(array))) / 2, NaN)
     return sum(x -> squared_distance(x, center), array) / (length(array) - corrected)
 end
 
@@ -56,7 +58,8 @@ The variance: the sum of the squared distances from the mean, over `n - 1`, or o
 """
 function var(values; corrected::Bool=true, mean=nothing, dims=:)
     array = values isa AbstractArray ? values : collect(values)
-    isempty(array) && dims isa Colon && return varm(array, 0; corrected)
+    isempty(array) && return varm(array, 0; dims)
+    mean isa Tuple && throw(ArgumentError("invalid value of mean, $(mean)::$(typeof(mean))"))
     return varm(array, mean === nothing ? Statistics.mean(array; dims) : mean; corrected, dims)
 end
 

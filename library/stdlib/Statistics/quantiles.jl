@@ -34,8 +34,9 @@ quantile(values, p; sorted::Bool=false, options...) =
     quantile!(sorted && values isa AbstractVector ? values : vec(collect(values)), p; sorted, options...)
 quantile(f::Function, values, p; options...) = quantile!(vec([f(x) for x in values]), p; options...)
 
-"`quantile!([result,] vector, p; ...)` is `quantile`, and may reorder the vector."
-function quantile!(values::AbstractVector, p; sorted::Bool=false, alpha::Real=1.0, beta::Real=alpha)
+"`quantile!([result,] array, p; ...)` is `quantile`, and may reorder the array."
+function quantile!(array::AbstractArray, p; sorted::Bool=false, alpha::Real=1.0, beta::Real=alpha)
+    values = vec(array)
     isempty(values) && throw(ArgumentError("empty data vector"))
     Base.require_one_based_indexing(values)
     if any(x -> ismissing(x) || (x isa Number && isnan(x)), values)
@@ -48,7 +49,7 @@ function quantile!(values::AbstractVector, p; sorted::Bool=false, alpha::Real=1.
     return map(share -> sorted_quantile(values, share, alpha, beta), p)
 end
 
-function quantile!(result::AbstractArray, values::AbstractVector, p::AbstractArray; options...)
+function quantile!(result::AbstractArray, values::AbstractArray, p::AbstractArray; options...)
     size(result) == size(p) || throw(DimensionMismatch("size of p, $(size(p)), must equal size of q, $(size(result))"))
     return copyto!(result, quantile!(values, p; options...))
 end

@@ -153,8 +153,7 @@ end
 
 Libc.getpid(process::Process) = reap!(process) ? throw(system_failure("getpid", -3)) : process.pid
 
-# Being cut off by a reader that has seen enough is no failure.
-has_succeeded(process::Process) = process.exitcode == 0 && process.termsignal in (0, SIGPIPE)
+has_succeeded(process::Process) = process.exitcode == 0 && process.termsignal == 0
 
 "Runs a command, or waits for a process, and says whether it ended well."
 success(running::Running) = (wait(running); all(has_succeeded, processes_of(running)))

@@ -8,7 +8,6 @@ showerror(io::IO, e::ErrorException) = print(io, e.msg)
 
 const ExceptionWithMessage = Union{
     ArgumentError,AssertionError,OverflowError,DimensionMismatch,MissingException,InvalidStateException,
-    ConcurrencyViolationError,
 }
 
 showerror(io::IO, e::ExceptionWithMessage) = print(io, nameof(typeof(e)), ": ", e.msg)

@@ -234,7 +234,7 @@ impl Solver {
             return true;
         }
         let least = Some(Scoped { term: declared.lower(), scope: outer, offset: 0 }).filter(|low| low.term != BOTTOM);
-        if least.is_some_and(|least| self.concrete_type(least).is_none()) {
+        if least.is_some_and(|least| has_free_variables(least.term) || self.concrete_type(least).is_none()) {
             return true;
         }
         let least = least.filter(|_| first.other.term.cast::<TypeVar>().is_none());

@@ -3,7 +3,7 @@
 use limpid_heap::Value;
 use smallvec::SmallVec;
 
-use super::closed::{decide, is_indivisible};
+use super::closed::decide;
 use super::constraints::{Fact, OUTSIDE, Position, Relation, Scoped, Slot, Solver};
 use super::tuples::split_union;
 use super::{is_subtype, types_equal};
@@ -49,8 +49,8 @@ impl Solver {
         let mut members = SmallVec::<[Value; 4]>::new();
         for fact in self.facts_of(slot, Relation::Above) {
             let lower = self.spell(fact.other)?;
-            let is_kind = || lower.cast::<DataType>().is_some_and(DataType::is_concrete) && lower == declared.upper();
-            if !fact.position.is_invariant && !is_indivisible(lower) && !is_kind() {
+            let is_exact = |data: DataType| data.is_concrete() || data.is_a(Known::Type) && !data.has_free_variables();
+            if !fact.position.is_invariant && !lower.cast().is_some_and(is_exact) {
                 return None;
             }
             // An argument that is a type gives its kind, as any other gives its type.

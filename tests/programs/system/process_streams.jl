@@ -1,0 +1,31 @@
+# Processes that stream much data, fail, or run beside tasks.
+t(f) = try f() catch e; rstrip(sprint(showerror, e)) end
+text = "line\n"^40_000
+println(read(pipeline(IOBuffer(text), `cat`, `cat`), String) == text)
+output, errors = IOBuffer(), IOBuffer()
+run(pipeline(`sh -c 'echo out; echo err >&2'`; stdout=output, stderr=errors))
+println((String(take!(output)), String(take!(errors))))
+println(t(() -> run(`sh -c 'exit 2'`)))
+println(t(() -> run(`no-such-program-here`)))
+println(readchomp(pipeline(ignorestatus(`yes`), `head -n 1`)), " ", sort(readlines(`echo a` & `echo b`)))
+hostile = "a; echo \$(b) `c` 'd\" é"
+println(readchomp(`printf %s $hostile`) == hostile, " ", t(() -> `echo $("a\0b")`))
+println(`$(setenv(`env`, "A" => 1)) -0`, " ", readchomp(setenv(`/usr/bin/env`, "A" => 1)), " ", pipeline(`a`, `b`, "c"))
+println(Base.shell_split("a 'b c' d\\ e \"f\\\"\""), " ", Base.shell_escape("it's", "", "a b"))
+
+slow = run(`sleep 30`; wait=false)
+killer = @async kill(slow)
+wait(slow)
+println((process_running(slow), success(slow), slow.termsignal, slow))
+echo = open(`cat`, "r+")
+reader = @async readline(echo)
+yield()
+println(echo, "while the reader waits")
+println(fetch(reader))
+close(echo.in)
+println((eof(echo), success(echo)))
+println(open(io -> readline(io), `echo one`), " ", open(io -> write(io, "abc"), `cat`, "w", devnull))
+pipe = Pipe()
+run(pipeline(`echo piped`; stdout=pipe))
+close(pipe.in)
+println(repr(read(pipe, String)))

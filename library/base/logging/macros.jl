@@ -5,13 +5,13 @@ default_group(file) = Symbol(first(splitext(basename(String(file)))))
 
 function logging_code(m::Module, source::LineNumberNode, level, message, extras::Tuple)
     file = source.file === nothing ? "?" : String(source.file)
-    id = Symbol(nameof(m), '_', string(hash(string(file, source.line, message, extras...)) % UInt32; base=16, pad=8))
+    id = Symbol(join(fullname(m), '_'), '_', string(hash(string(file, source.line, message, extras...)) % UInt32; base=16, pad=8))
     details = Dict{Symbol,Any}(:_module => m, :_id => QuoteNode(id), :_file => file, :_line => source.line,
                                :_group => QuoteNode(default_group(file)))
     values = Any[]
     for extra in extras
-        if Meta.isexpr(extra, :(=), 2) && extra.args[1] isa Symbol
-            name, value = extra.args
+        if Meta.isexpr(extra, :(=), 2)
+            name, value = Symbol(extra.args[1]), extra.args[2]
             haskey(details, name) ? (details[name] = esc(value)) : push!(values, Expr(:kw, name, esc(value)))
         elseif Meta.isexpr(extra, :...)
             push!(values, Expr(:..., esc(extra.args[1])))
@@ -26,7 +26,8 @@ function logging_code(m::Module, source::LineNumberNode, level, message, extras:
                 local file = $(details[:_file])
                 local line = $(details[:_line])
                 try
-                    send(logger, level, $(esc(message)), m, group, id, file, line; $(values...))
+                    local text = $(esc(message))
+                    send(logger, level, text, m, group, id, file, line; $(values...))
                 catch exception
                     report_failure(logger, exception, m, id, file, line)
                 end

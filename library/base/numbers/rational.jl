@@ -7,7 +7,7 @@ struct Rational{T<:Integer} <: Real
 
     function Rational{T}(top::Integer, bottom::Integer) where {T<:Integer}
         iszero(top) && iszero(bottom) && throw_zero_over_zero(T)
-        top, bottom = without_common_factor(top, bottom)
+        top, bottom = divgcd(top, bottom)
         signbit(bottom) && return new{T}(negated_as(T, top), negated_as(T, bottom))
         return new{T}(top, bottom)
     end
@@ -24,7 +24,7 @@ unsafe_rational(top::Integer, bottom::Integer) = unsafe_rational(promote(top, bo
 negated_as(::Type{T}, n::Integer) where {T<:Integer} =
     T <: Unsigned && n <= 0 ? convert(T, uabs(n)) : checked_neg(convert(T, isconcretetype(T) ? n : signed(n)))
 
-function without_common_factor(a::Integer, b::Integer)
+function divgcd(a::Integer, b::Integer)
     a isa Bool && b isa Bool && return (a, b)
     factor = gcd(uabs(a), uabs(b))
     return (div(a, factor), div(b, factor))
@@ -95,7 +95,7 @@ end
 for (op, on_numerators) in ((:+, :checked_add), (:-, :checked_sub), (:rem, :rem), (:mod, :mod))
     @eval function $op(x::Rational{T}, y::Rational{T}) where {T<:Integer}
         iszero(x.den) && iszero(y.den) && return combine_infinities($op, x, y)
-        x_only, y_only = without_common_factor(x.den, y.den)
+        x_only, y_only = divgcd(x.den, y.den)
         top = $on_numerators(checked_mul(x.num, y_only), checked_mul(y.num, x_only))
         return Rational(top, checked_mul(x.den, y_only))
     end
@@ -104,13 +104,13 @@ combine_infinities(op, x::Rational, y::Rational) =
     (op === (+) && x == y) || (op === (-) && x != y) ? x : throw(DivideError())
 
 function *(x::Rational{T}, y::Rational{T}) where {T<:Integer}
-    a, d = without_common_factor(x.num, y.den)
-    b, c = without_common_factor(x.den, y.num)
+    a, d = divgcd(x.num, y.den)
+    b, c = divgcd(x.den, y.num)
     return unsafe_rational(checked_mul(a, c), checked_mul(b, d))
 end
 function /(x::Rational{T}, y::Rational{T}) where {T<:Integer}
-    a, c = without_common_factor(x.num, y.num)
-    b, d = without_common_factor(x.den, y.den)
+    a, c = divgcd(x.num, y.num)
+    b, d = divgcd(x.den, y.den)
     signbit(c) && ((a, c) = (checked_neg(a), checked_neg(c)))
     return unsafe_rational(checked_mul(a, d), checked_mul(b, c))
 end

@@ -1,6 +1,6 @@
 # Differences of dates, and dates moved by periods.
 
-+(moment::Union{TimeType,Instant}) = moment
++(moment::Union{TimeType,Instant,AbstractArray{<:AbstractTime}}) = moment
 -(a::T, b::T) where {T<:Instant} = a.periods - b.periods
 -(a::T, b::T) where {T<:TimeType} = a.instant - b.instant
 

@@ -49,9 +49,9 @@ function extent(sum::AnyPeriod)
 end
 
 ==(a::AnyPeriod, b::AnyPeriod) = extent(a) == extent(b)
-Base.isequal(a::CompoundPeriod, b::AnyPeriod) = isequal(periods(a), periods(b))
+Base.isequal(a::CompoundPeriod, b::AnyPeriod) = a.periods == filter(!iszero, periods(b))
 Base.isequal(a::Period, b::CompoundPeriod) = isequal(b, a)
-hash(compound::CompoundPeriod, h::UInt) = hash(sum(extent(compound)), h + 0x51d3a7c2)
+hash(compound::CompoundPeriod, h::UInt) = isempty(compound.periods) ? hash(Day(0), h) : foldr(hash, compound.periods; init=h)
 
 function isless(a::AnyPeriod, b::AnyPeriod)
     (months, nanoseconds), (other_months, other_nanoseconds) = extent(a), extent(b)

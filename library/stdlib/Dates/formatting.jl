@@ -17,6 +17,7 @@ How a date or time is written, as in `DateFormat("yyyy-mm-dd HH:MM")`. The codes
 A backslash makes the next letter literal.
 """
 struct DateFormat
+    pattern::String
     directives::Vector{Directive}
     locale::DateLocale
 end
@@ -34,7 +35,7 @@ function DateFormat(pattern::AbstractString, locale::Union{DateLocale,AbstractSt
         push!(directives, Directive(code, earlier * c))
         escaped = false
     end
-    return DateFormat(directives, to_locale(locale))
+    return DateFormat(pattern, directives, to_locale(locale))
 end
 
 "A `DateFormat` that is built once, when the code is read."
@@ -42,20 +43,11 @@ macro dateformat_str(pattern)
     DateFormat(pattern)
 end
 
-function show(io::IO, layout::DateFormat)
-    print(io, "dateformat\"")
-    for directive in layout.directives, c in directive.text
-        print(io, directive.code == LITERAL && (c in CODES || c == '\\') ? "\\" : "", c)
-    end
-    print(io, '"')
-end
-
-==(a::DateFormat, b::DateFormat) = a.directives == b.directives && a.locale === b.locale
-hash(layout::DateFormat, h::UInt) = hash(layout.directives, h)
+show(io::IO, layout::DateFormat) = print(io, "dateformat\"", layout.pattern, '"')
 Base.broadcastable(layout::DateFormat) = Ref(layout)
 
 "The format of `2020-01-31T12:30:00.5`."
-const ISODateTimeFormat = DateFormat("yyyy-mm-ddTHH:MM:SS.s")
+const ISODateTimeFormat = DateFormat("yyyy-mm-dd\\THH:MM:SS.s")
 
 "The format of `2020-01-31`."
 const ISODateFormat = DateFormat("yyyy-mm-dd")

@@ -38,3 +38,5 @@ end
 +(r::AbstractRange{<:TimeType}, period::Period) = first(r)+period:step(r):last(r)+period
 +(period::Period, r::AbstractRange{<:TimeType}) = r + period
 -(r::AbstractRange{<:TimeType}, period::Period) = r + -period
+-(r::StepRange{<:TimeType}, s::StepRange{<:TimeType}) = collect(r) - collect(s)
+/(r::StepRange{<:Period}, period::Period) = range(first(r) / period; step=step(r) / period, length=length(r))

@@ -28,7 +28,6 @@ floor(moment::DateTime, precision::TimePeriod) =
     epochms2datetime(multiple_below(datetime2epochms(moment), precision, toms(oneunit(precision))))
 floor(time::Time, precision::TimePeriod) = Time(Nanosecond(multiple_below(value(time), precision, scale(typeof(precision)))))
 floor(period::FixedPeriod, precision::P) where {P<:FixedPeriod} = P(multiple_below(scaled(period), precision, scale(P)) ÷ scale(P))
-floor(::FixedPeriod, precision::OtherPeriod) = throw(DomainError(precision))
 
 const Roundable = Union{TimeType,FixedPeriod}
 
@@ -44,6 +43,7 @@ distance(a::Roundable, b::Roundable) = b - a
 distance(a::Time, b::Time) = mod(b - a, Day(1))
 
 function round(x::Roundable, precision::Period, mode::RoundingMode=RoundNearestTiesUp)
+    x isa Period && precision isa OtherPeriod && throw(DomainError(precision))
     below, above = floorceil(x, precision)
     mode === RoundDown && return below
     mode === RoundUp && return above

@@ -13,6 +13,8 @@ abstract type TimeZone end
 "Coordinated Universal Time, as in `now(UTC)`."
 struct UTC <: TimeZone end
 
+Base.broadcastable(zone::TimeZone) = Ref(zone)
+
 struct UTInstant{P<:Period} <: Instant
     periods::P
 end

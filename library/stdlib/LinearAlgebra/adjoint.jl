@@ -92,3 +92,7 @@ function copy_flipped!(dest::AbstractVecOrMat, A::AbstractVecOrMat)
     (size(dest, 1), size(dest, 2)) == (size(A, 1), size(A, 2)) || throw(DimensionMismatch("the destination has the wrong size"))
     return copyto!(dest, A)
 end
+
+# Text has no transpose of its own, but slices of the parent never ask for one.
+Base.eachcol(A::Transpose{<:Union{AbstractChar,AbstractString,Symbol},<:AbstractMatrix}) = eachrow(parent(A))
+Base.eachrow(A::Transpose{<:Union{AbstractChar,AbstractString,Symbol},<:AbstractMatrix}) = eachcol(parent(A))

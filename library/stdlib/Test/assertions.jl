@@ -32,7 +32,7 @@ function compare_chain(operators::Tuple, negated::Bool, terms...)
     holds = true
     for i in 2:2:length(terms)
         holds = terms[i](terms[i-1], terms[i+1])
-        holds === true || break
+        i == length(terms) - 1 || holds || break
     end
     value = outcome(holds, negated)
     value === true && return Returned(value, nothing)
@@ -63,7 +63,9 @@ function argument_code(args::Vector{Any})
     for arg in args
         isexpr(arg, :parameters) ? append!(keywords, arg.args) : push!(isexpr(arg, :kw) ? keywords : positional, arg)
     end
-    return esc(Expr(:tuple, positional...)), esc(Expr(:tuple, Expr(:parameters, keywords...)))
+    # A keyword of the macro may repeat one of the call, and then overrides it.
+    merged = (Expr(:..., Expr(:tuple, Expr(:parameters, keyword))) for keyword in keywords)
+    return esc(Expr(:tuple, positional...)), esc(Expr(:tuple, Expr(:parameters, merged...)))
 end
 
 function evaluation_code(whole)

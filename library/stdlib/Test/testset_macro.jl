@@ -5,15 +5,16 @@ using Random: default_rng, get_tls_seed
 # Each set starts from the same random state, and then puts back the generator and seed that it found.
 outer_generators() = get!(Vector{Any}, task_local_storage(), :__TEST_GENERATORS__)::Vector{Any}
 
-starting_generator(set::AbstractTestSet) = get_tls_seed()
-starting_generator(set::DefaultTestSet) = set.rng === nothing ? get_tls_seed() : copy!(get_tls_seed(), set.rng)
+"The generator whose state a set starts from, or `nothing` for that of the last `Random.seed!`."
+get_rng(set::AbstractTestSet) = hasproperty(set, :rng) ? set.rng : nothing
 
 function open_set(T, description; options...)
     T isa Type && T <: AbstractTestSet || error("Expected `", T, "` to be an AbstractTestSet, it is a ", typeof(T))
     set = T(description; options...)
     push_testset(set)
     push!(outer_generators(), (copy(default_rng()), copy(get_tls_seed())))
-    copy!(default_rng(), starting_generator(set))
+    get_rng(set) === nothing || copy!(get_tls_seed(), get_rng(set))
+    copy!(default_rng(), get_tls_seed())
     return set
 end
 

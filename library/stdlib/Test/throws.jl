@@ -6,7 +6,7 @@ matches_text(text::AbstractString, wanted::Union{AbstractVector,Tuple}) = all(pa
 
 is_same_exception(a, b) =
     typeof(a) === typeof(b) && all(i -> !isdefined(a, i) || isdefined(b, i) && isequal(getfield(a, i), getfield(b, i)), 1:nfields(a))
-is_same_exception(a::UndefVarError, b::UndefVarError) = a.var === b.var
+is_same_exception(a::UndefVarError, b::UndefVarError) = a.var === b.var && (!isdefined(a, :scope) || isdefined(b, :scope) && a.scope === b.scope)
 
 # Called in a `catch` block.
 function judge_thrown(expected, exception, ex, source::LineNumberNode)
@@ -18,6 +18,8 @@ function judge_thrown(expected, exception, ex, source::LineNumberNode)
         return Fail(:test_throws_wrong, ex, wanted, repr(message), source; message_only=true)
     end
     matches = expected isa Type ? exception isa expected : is_same_exception(expected, exception)
+    # Older versions of Julia threw an `ErrorException` for a missing field, and their tests still pass.
+    matches |= expected === ErrorException && exception isa FieldError
     matches && return Pass(:test_throws, ex, expected, exception, source, false)
     thrown = expected isa Type ? typeof(exception) : exception
     return Fail(:test_throws_wrong, ex, expected, thrown, source; backtrace=describe_thrown(exception))

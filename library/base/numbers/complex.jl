@@ -152,5 +152,4 @@ round(z::Complex, real_mode::RoundingMode=RoundNearest, imaginary_mode::Rounding
 literal_pow(::typeof(^), z::Complex{<:HardwareReal}, power::Val) = small_power(z, power)
 ^(z::Complex{<:Union{AbstractFloat,Rational}}, n::Integer) =
     n >= 0 ? power_by_squaring(z, n) : power_by_squaring(inv(z), uabs(n))
-^(z::Complex{<:AbstractIrrational}, n::Integer) = n === true ? z : float(z)^n
 ^(z::Complex{Bool}, n::Integer) = power_by_squaring(Complex{Int}(z), n)

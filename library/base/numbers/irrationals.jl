@@ -115,3 +115,4 @@ const golden = φ
 "Catalan's constant."
 const catalan = Irrational{:catalan}()
 end
+^(z::Complex{<:AbstractIrrational}, n::Integer) = n === true ? z : float(z)^n

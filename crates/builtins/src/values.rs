@@ -70,6 +70,9 @@ fn no_such_field(builtin: &str, owner: Value, datatype: DataType, selector: Valu
 
 pub fn get_field(arguments: &[Value]) -> Outcome<Value> {
     let (value, selector) = (arguments[0], arguments[1]);
+    if let (Some(module), Some(name)) = (value.cast::<Module>(), selector.cast()) {
+        return module.get(name, mutator().world.get());
+    }
     let index = field_index(type_of(value), selector)
         .ok_or_else(|| no_such_field("getfield", value, type_of(value), selector))?;
     field(value, index).defined().ok_or_else(undefined_reference)

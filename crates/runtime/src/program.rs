@@ -31,8 +31,8 @@ pub fn run(image: Image, program: Program) -> ! {
     corosensei::on_stack(stack, move || {
         mutator().set_stack(base, base - JULIA_STACK_BYTES);
         start(image, &program);
-        let status = if run_steps(&program).is_ok() { 0 } else { report_uncaught() };
-        if call_base("exit", &[Value::int(status)]).is_err() {
+        let status = run_steps(&program).unwrap_or_else(|_| Value::int(report_uncaught()));
+        if call_base("exit", &[status]).is_err() {
             report_uncaught();
         }
     });
@@ -60,7 +60,8 @@ fn call_base(name: &str, arguments: &[Value]) -> Outcome<Value> {
     limpid_heap::Roots::from([&[function], arguments].concat()).with(call_latest)
 }
 
-fn run_steps(program: &Program) -> Outcome<()> {
+/// Gives the exit status.
+fn run_steps(program: &Program) -> Outcome<Value> {
     let text = |bytes: &[u8]| JuliaString::new(bytes).value();
     let arguments: Vec<Value> = program.arguments.iter().map(|argument| text(argument)).collect();
     call_base("start_program", &[text(&program.file), Array::of_any(&arguments).value()])?;
@@ -81,7 +82,7 @@ fn run_steps(program: &Program) -> Outcome<()> {
             }
         }
     }
-    Ok(())
+    call_base("run_main", &[])
 }
 
 /// Code from the command line comes from no file, so its errors are not `LoadError`s.

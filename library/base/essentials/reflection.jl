@@ -149,13 +149,13 @@ sizeof(x) = Core.sizeof(x)
 nameof(T::DataType) = T.name.name
 nameof(T::UnionAll) = nameof(unwrap_unionall(T))
 nameof(f::Function) = function_name(typeof(f).name)
-nameof(m::Module) = getfield(m, :name)
+nameof(m::Module) = getfield(m, 1)::Symbol
 
 # Top-level modules other than Main are evaluated in this one, and count as their own parents.
 baremodule __toplevel__ end
 
 "The module in which a type, function, method or module was defined."
-parentmodule(m::Module) = getfield(m, :parent) === __toplevel__ ? m : getfield(m, :parent)
+parentmodule(m::Module) = getfield(m, 2) === __toplevel__ ? m : getfield(m, 2)::Module
 parentmodule(T::DataType) = T.name.module
 parentmodule(T::UnionAll) = parentmodule(unwrap_unionall(T))
 parentmodule(f::Function) = parentmodule(typeof(f))

@@ -1,6 +1,6 @@
 # Evaluating files, and finding the modules that `using` names.
 
-export include_string, evalfile, include_dependency, __precompile__, @__MODULE__, @__FILE__, @__DIR__, @__LINE__
+export LOAD_PATH, pathof, pkgdir, include_string, evalfile, include_dependency, __precompile__, @__MODULE__, @__FILE__, @__DIR__, @__LINE__
 
 eval(ex) = Core.eval(Base, ex)
 eval(m::Module, ex) = Core.eval(m, ex)
@@ -72,11 +72,47 @@ const JULIA_STANDARD_LIBRARIES = (:ArgTools, :Artifacts, :Base64, :CRC32c, :Date
 # For Main.jl, whose folder the path starts from.
 load_standard_library(name::Symbol) = (include(__toplevel__, "stdlib/$name/$name.jl"); nothing)
 
-"The top-level module of that name."
+"The folders in which `using Name` looks for `Name.jl` or `Name/src/Name.jl`. Entries that start with `@` are skipped."
+const LOAD_PATH = ["@", "@v#.#", "@stdlib"]
+
+const PACKAGE_FILES = IdDict{Module,String}()
+
+"The file from which the top-level module around `m` was loaded; `nothing` for one that is built in."
+pathof(m::Module) = get(PACKAGE_FILES, moduleroot(m), nothing)
+
+"The folder of the package around `m`, or a path within it."
+pkgdir(m::Module, parts::String...) = pathof(m) === nothing ? nothing : joinpath(dirname(dirname(pathof(m))), parts...)
+
+function loaded_module(name::Symbol)
+    found = isdefinedglobal(__toplevel__, name) ? getglobal(__toplevel__, name) : nothing
+    return found isa Module ? found : nothing
+end
+
+const PACKAGES_BEING_LOADED = Symbol[]
+
+function load_package(name::Symbol, file::String)
+    name in PACKAGES_BEING_LOADED && error("Package ", name, " depends on itself, through ", join(PACKAGES_BEING_LOADED, ", "))
+    push!(PACKAGES_BEING_LOADED, name)
+    try
+        include(__toplevel__, file)
+    finally
+        pop!(PACKAGES_BEING_LOADED)
+    end
+    package = invokelatest(loaded_module, name)
+    package === nothing && error("package `", name, "` did not define the expected module `", name, "`")
+    PACKAGE_FILES[package] = file
+    return package
+end
+
+"The top-level module of that name, loading it if need be."
 function require(into::Module, name::Symbol)
-    found = invokelatest(isdefinedglobal, __toplevel__, name) ? invokelatest(getglobal, __toplevel__, name) : nothing
-    found isa Module && return found
+    found = invokelatest(loaded_module, name)
+    found === nothing || return found
+    for folder in filter(!startswith('@'), LOAD_PATH), file in ("$name.jl", "$name/src/$name.jl", "$name.jl/src/$name.jl")
+        isfile(joinpath(folder, file)) && return load_package(name, abspath(folder, file))
+    end
     name in JULIA_STANDARD_LIBRARIES &&
         throw_argument_error(name, " is a standard library of Julia that Limpid does not have yet.")
-    throw_argument_error("Package ", name, " not found in current path.")
+    hint = isdefined(into, name) && getglobal(into, name) isa Module ? " Perhaps you meant `using .$name`." : ""
+    throw_argument_error("Package ", name, " not found in current path.", hint)
 end

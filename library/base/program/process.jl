@@ -1,6 +1,6 @@
 # The start and end of the program.
 
-export ARGS, PROGRAM_FILE, exit, atexit, isinteractive
+export ARGS, PROGRAM_FILE, exit, atexit, isinteractive, @main
 
 "The arguments that followed the script on the command line."
 const ARGS = String[]
@@ -21,6 +21,23 @@ function start_program(program_file::String, arguments::Vector{Any})
     end
     Sys.count_processors()
     return nothing
+end
+
+const ENTRY_POINTS = Module[]
+
+"Marks this module's `main`, as in `function (@main)(args)`. If Main sees it, it runs on `ARGS` after the script."
+macro main(arguments...)
+    push!(ENTRY_POINTS, __module__)
+    isempty(arguments) && return esc(:main)
+    return esc(Expr(:call, :main, arguments...))
+end
+
+# Gives the exit status.
+function run_main()
+    length(ENTRY_POINTS) > 0 && isdefined(Main, :main) && binding_module(Main, :main) in ENTRY_POINTS || return 0
+    status = Main.main(ARGS)
+    status isa Union{Nothing,Integer} || error("The return value of `main` should be `nothing` or convertible to `Cint`")
+    return status === nothing ? 0 : Int(Cint(status))
 end
 
 "Has `f` called, with the exit status if it takes one, when the program ends. The last one added runs first."

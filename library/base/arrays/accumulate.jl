@@ -24,6 +24,7 @@ running_type(op, init, ::Type{T}) where {T} = promote_typejoin_union(promote_op(
 "Stores the results of `accumulate` in `dest`."
 function accumulate!(op, dest::AbstractArray, A; dims::Union{Integer,Nothing}=nothing, init=NoInit())
     source = A isa AbstractArray ? A : collect(A)
+    dims === nothing && ndims(source) > 1 && throw(ArgumentError("Keyword argument dims must be provided for multidimensional arrays"))
     axes(dest) == axes(source) || throw(DimensionMismatch("shape of B must match A"))
     return isempty(source) ? dest : run_along!(op, dest, source, dims, init, running_start(op, init, first(source)), Val(false))
 end

@@ -47,6 +47,7 @@ memoryref(ref::MemoryRef, i::Integer) = memoryref(ref.mem, ref.index + i - 1)
 getindex(ref::MemoryRef) = ref.mem[ref.index]
 setindex!(ref::MemoryRef, x) = (ref.mem[ref.index] = x; ref)
 isassigned(ref::MemoryRef) = isassigned(ref.mem, ref.index)
+parent(ref::MemoryRef) = ref.mem
 pointer(ref::MemoryRef) = pointer(ref.mem, ref.index)
 
 convert(::Type{A}, x::AbstractArray) where {A<:Array} = x isa A ? x : A(x)::A

@@ -40,9 +40,9 @@ collect(A::AbstractArray{T,N}) where {T,N} = copyto!(Array{T,N}(undef, map(Int, 
 function collect(r::AbstractRange{T}) where {T}
     n = Int(checked_length(r))
     values = Core.array_new(Vector{T}, n)
-    before = Int(firstindex(r)) - 1
-    for i in 1:n
-        @inbounds values[i] = r[before+i]
+    i = 0
+    for x in r
+        values[i+=1] = x
     end
     return values
 end
@@ -146,6 +146,10 @@ function copyto!(dest::AbstractArray, to::CartesianIndices, src::AbstractArray, 
     isempty(to) || copyto!(view(dest, to), view(src, from))
     return dest
 end
+
+copyto!(dest::AbstractVecOrMat, rows::AbstractRange{Int}, columns::AbstractRange{Int}, src::AbstractVecOrMat,
+        src_rows::AbstractRange{Int}, src_columns::AbstractRange{Int}) =
+    copyto!(dest, CartesianIndices((rows, columns)), src, CartesianIndices((src_rows, src_columns)))
 
 "Makes `dest` equal to `src`, resizing it if it is a vector."
 function copy!(dest::AbstractVector, src::AbstractVector)

@@ -65,6 +65,10 @@ function findall(f::Function, A::AbstractArray)
     end
     return found
 end
+function findall(f::Fix2{typeof(in),<:AbstractUnitRange{<:Integer}}, r::Union{UnitRange{<:Integer},OneTo})
+    common = intersect(r, f.x)
+    return isempty(common) ? (1:0) : (Int(first(common) - first(r)) + 1:Int(last(common) - first(r)) + 1)
+end
 findall(collection) = findall(identity, collection)
 findall(mask::AbstractArray{Bool}) = collect(LogicalIndex(mask))
 

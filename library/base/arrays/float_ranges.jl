@@ -162,8 +162,12 @@ function range_between(start::T, stop::T, len::Integer) where {T<:IEEEFloat}
     start_top, stop_top, bottom = common_fractions(start, stop)
     bottom == 0 || return fractions_between(T, start_top, stop_top, bottom, len)
     intervals = len - 1
-    step = isfinite(to.hi - from.hi) ? (to - from) / intervals : to / intervals - from / intervals
-    offset = round(Int, clamp(1 + intervals * (from.hi / 2 / (from.hi / 2 - to.hi / 2)), 1, len))
+    huge = !isfinite(to.hi - from.hi)
+    # This step is too large for one float, but not for the two halves.
+    huge && len == 2 && return float_range(T, from, TwicePrecision(to.hi, -from.hi), len, 1)
+    step = huge ? to / intervals - from / intervals : (to - from) / intervals
+    zero_at = huge ? from.hi / 2 / (from.hi / 2 - to.hi / 2) : from.hi / (from.hi - to.hi)
+    offset = round(Int, clamp(1 + intervals * zero_at, 1, len))
     ref = offset == 1 ? from : offset == len ? to : from + step * (offset - 1)
     return float_range(T, ref, exact_multiples(step, len, offset), len, offset)
 end
@@ -175,5 +179,6 @@ end
 
 function fractions_between(::Type{T}, start::Integer, stop::Integer, denominator::Int, len::Integer) where {T}
     scaled(W) = fractional_range(T, W(start) * W(len - 1), W(stop) - W(start), W(denominator) * W(len - 1), len)
+    len isa BitInteger || return fractional_range(T, start * (len - 1), stop - start, denominator * (len - 1), len)
     return all(x -> -1 << 30 < x < 1 << 30, (start, stop, denominator, len)) ? scaled(Int) : scaled(Int128)
 end

@@ -188,7 +188,7 @@ get(A::AbstractArray, index::Integer, default) = checkbounds(Bool, A, index) ? A
 get(A::AbstractArray, index::Dims, default) = checkbounds(Bool, A, index...) ? A[index...] : default
 get(f::Callable, A::AbstractArray, index::Integer) = checkbounds(Bool, A, index) ? A[index] : f()
 get(f::Callable, A::AbstractArray, index::Dims) = checkbounds(Bool, A, index...) ? A[index...] : f()
-function get(A::AbstractArray, indices::Union{AbstractRange,Tuple{AbstractVector{Int},Vararg{AbstractVector{Int}}}}, default)
-    ranges = indices isa Tuple ? indices : (indices,)
+function get(A::AbstractArray, indices::Union{AbstractRange,Tuple{AbstractVector{Int},Vararg{AbstractVector{Int}}},Vector{<:AbstractVector{Int}}}, default)
+    ranges = indices isa AbstractRange ? (indices,) : indices
     return typeof(default)[get(A, index, default) for index in Iterators.product(ranges...)]
 end

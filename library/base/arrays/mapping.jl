@@ -61,7 +61,8 @@ function filter(f, A::Array{T}) where {T}
     end
     return sizehint_to_length!(resize!(kept, n))
 end
-filter(f, A::AbstractArray) = A[findall(f, A)]
+filter(f, A::AbstractArray) = A[findall(x -> f(x)::Bool, A)]
+filter(f) = Fix1(filter, f)
 
 function sizehint_to_length!(v::Vector)
     Core.vector_capacity(v) > 64 + 4 * length(v) && Core.vector_reserve!(v, 0, length(v))

@@ -25,7 +25,10 @@ end
 @assume_effects :foldable invperm(p::NTuple{N,Any}) where {N} = (inverse = invperm(collect(Int, p)); ntuple(i -> inverse[i], Val(N)))
 
 "Rearranges `v` in place to `v[p]`."
-permute!(v::AbstractArray, p::AbstractVector) = copyto!(v, v[p])
+function permute!(v::AbstractArray, p::AbstractVector)
+    length(v) == length(p) || throw(DimensionMismatch("the permutation has length $(length(p)), not $(length(v))"))
+    return copyto!(v, v[p])
+end
 
 "Undoes `permute!(v, p)`."
 invpermute!(v::AbstractArray, p::AbstractVector) = (v[p] = v; v)

@@ -16,6 +16,8 @@ export range
 (::Colon)(start::T, step, stop::T) where {T} = stepped_range(start, step, stop)
 (::Colon)(start::T, step, stop::T) where {T<:Real} = stepped_range(start, step, stop)
 
+(::Colon)(start::Bool, step::Bool, stop::Bool) = StepRange{Bool,Bool}(start, step, stop)
+
 function stepped_range(start::T, step, stop::T) where {T}
     if T <: Real && step isa Real && (T <: AbstractFloat || step isa AbstractFloat)
         from, by, to = promote(start, step, stop)
@@ -52,8 +54,8 @@ function range_from(start, step, stop, len)
         start === nothing || return step === nothing ? range_of_length(start, len) : range_of_length(start, step, len)
     elseif start === nothing
         step === nothing && return range_of_length(stop - oftype(stop - stop, len - 1), len)
-        return stop isa Signed && step isa Signed ? range_of_length(stop - step * (len - 1), step, len) :
-               reverse(range_of_length(stop, -step, len))
+        inexact = stop isa Real && step isa Real && promote_type(typeof(stop), typeof(step)) <: AbstractFloat
+        return inexact ? reverse(range_of_length(stop, -step, len)) : range_of_length(stop - step * (len - 1), step, len)
     elseif step === nothing
         return range_between(promote(start, stop)..., len)
     end
@@ -66,8 +68,13 @@ end
     throw(ArgumentError("Cannot construct range from arguments:\n$given\nTry specifying $advice\n"))
 end
 
-range_of_length(start::Integer, len::Integer) =
-    UnitRange(start, as_element(typeof(start), start + (len - oneunit(len))))
+function range_of_length(start::Integer, len::Integer)
+    start isa Bool && len == 0 && return true:false
+    # A length of another type of integer keeps its type only in a range that stores it.
+    start isa Signed && len isa Unsigned && return StepRangeLen{typeof(start + len)}(start, oneunit(start), len)
+    stop = start + (len - oneunit(len))
+    return start isa Signed ? UnitRange(start, stop) : UnitRange(start, as_element(typeof(start), stop))
+end
 range_of_length(start, len::Integer) = StepRangeLen(start, oneunit(start - start), len)
 
 function range_of_length(start, step, len::Integer)
@@ -92,11 +99,18 @@ StepRange(r::AbstractRange{T}) where {T} = StepRange{T}(r)
 
 StepRangeLen{T,R,S,L}(r::AbstractRange) where {T,R,S,L} =
     StepRangeLen{T,R,S,L}(convert(R, first(r)), convert(S, step(r)), length(r))
-StepRangeLen{T,R,S,L}(r::StepRangeLen) where {T,R,S,L} =
-    StepRangeLen{T,R,S,L}(convert(R, r.ref), convert(S, r.step), r.len, r.offset)
+function StepRangeLen{T,R,S,L}(given::StepRangeLen) where {T,R,S,L}
+    r = T <: IEEEFloat ? StepRangeLen{T}(given) : given
+    return StepRangeLen{T,R,S,L}(convert(R, r.ref), convert(S, r.step), r.len, r.offset)
+end
 StepRangeLen{T,R,S}(r::AbstractRange) where {T,R,S} = StepRangeLen{T,R,S,promote_type(Int, typeof(length(r)))}(r)
-StepRangeLen{T}(r::AbstractRange) where {T} =
-    T <: IEEEFloat ? range_of_length(T(first(r)), T(step(r)), length(r)) : StepRangeLen(T(first(r)), T(step(r)), length(r))
+function StepRangeLen{T}(r::AbstractRange) where {T}
+    T <: IEEEFloat || return StepRangeLen(T(first(r)), T(step(r)), length(r))
+    # Fractions are recognised at the precision in which they were written.
+    start, by, denominator = eltype(r) <: IEEEFloat ? common_fractions(first(r), step(r)) : (0, 0, 0)
+    denominator == 0 && return range_of_length(T(first(r)), T(step(r)), length(r))
+    return fractional_range(T, start, by, denominator, length(r))
+end
 StepRangeLen{T}(r::StepRangeLen{T}) where {T} = r
 StepRangeLen(r::AbstractRange{T}) where {T} = r isa StepRangeLen ? r : StepRangeLen{T}(first(r), step(r), length(r))
 
@@ -126,6 +140,7 @@ function promote_rule(::Type{A}, ::Type{B}) where {T,U,A<:AbstractRange{T},B<:Ab
     A <: OneTo && B <: OneTo && return OneTo{E}
     A <: AbstractUnitRange && B <: AbstractUnitRange && return UnitRange{E}
     S = promote_type(step_type(A), step_type(B))
+    isconcretetype(E) || return Union{}
     A <: OrdinalRange && B <: OrdinalRange && return StepRange{E,S}
     (A <: StepRangeLen || B <: StepRangeLen) || return LinRange{E,Int}
     E === Float64 && return StepRangeLen{E,TwicePrecision{E},TwicePrecision{E},Int}

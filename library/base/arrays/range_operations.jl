@@ -2,7 +2,7 @@
 
 function ==(r::AbstractRange, s::AbstractRange)
     (isempty(r) || isempty(s)) && return isempty(r) & isempty(s)
-    (first(r) == first(s) && last(r) == last(s) && axes(r) == axes(s)) || return false
+    (first(r) == first(s) && last(r) == last(s) && length(r) == length(s) && firstindex(r) == firstindex(s)) || return false
     r isa OrdinalRange && s isa OrdinalRange && return true
     return r === s || all(pair -> pair[1] == pair[2], zip(r, s))
 end
@@ -87,9 +87,17 @@ function intersect(r::OrdinalRange{<:Integer,<:Integer}, s::OrdinalRange{<:Integ
     return step(r) > 0 ? StepRange{T,S}(start, period, stop) : StepRange{T,S}(stop, -period, start)
 end
 
+# A range may be far too long to collect.
+function intersect(r::OrdinalRange{<:Integer}, v::Vector{<:Integer})
+    common = Vector{promote_type(eltype(r), eltype(v))}(unique!(filter(in(r), v)))
+    return sort!(common; rev=step(r) < 0)
+end
+
 function intersect(r::AbstractRange, s::AbstractRange, t::AbstractRange, rest::AbstractRange...)
     return intersect(intersect(r, s), t, rest...)
 end
+
+first(r::OneTo{T}, n::Integer) where {T} = OneTo{T}(taken_count(r, n))
 
 union(r::OneTo, s::OneTo) = OneTo(max(r.stop, s.stop))
 
@@ -144,6 +152,7 @@ function combined_range(op, r::AbstractRange, s::AbstractRange)
     end
     if r isa StepRangeLen || s isa StepRangeLen
         a, b = promote(r, s)
+        a isa StepRangeLen || return StepRangeLen(op(first(r), first(s)), op(step(r), step(s)), len)
         ref = op(a.ref, b.ref + (a.offset - b.offset) * b.step)
         return StepRangeLen{eltype(a)}(ref, exact_multiples(op(a.step, b.step), len, a.offset), len, a.offset)
     end

@@ -37,7 +37,7 @@ struct OneTo{T<:Integer} <: AbstractUnitRange{T}
 end
 
 OneTo(stop::Int) = Core.new(OneTo{Int}, Core.ifelse(slt_int(stop, 0), 0, stop))
-OneTo(stop::T) where {T<:Integer} = OneTo{T}(stop)
+OneTo(stop::T) where {T<:Integer} = T === Bool ? throw_invalid_index(stop) : OneTo{T}(stop)
 OneTo(r::AbstractRange{T}) where {T<:Integer} = OneTo{T}(r)
 function OneTo{T}(r::AbstractRange) where {T<:Integer}
     first(r) == 1 || throw(ArgumentError("first element must be 1, got $(first(r))"))
@@ -81,6 +81,9 @@ function step_range_stop(start, step, stop)
     if start isa AbstractFloat || step isa AbstractFloat
         throw(ArgumentError("StepRange should not be used with floating point"))
     end
+    if start isa Integer && step isa Real && !isinteger(step)
+        throw(ArgumentError("StepRange{<:Integer} cannot have non-integer step"))
+    end
     step == zero(step) && throw_zero_step()
     stop == start && return stop
     rising = step > zero(step)
@@ -96,7 +99,7 @@ empty_range_stop(start, step, rising::Bool) = start - step
 overshoot(span::BitInteger, step::BitInteger) = rem(unsigned(span), unsigned(abs(step))) % typeof(span)
 overshoot(span, step) = rem(span, step)
 whole_steps(span::BitInteger, step::BitInteger) = div(unsigned(span), unsigned(abs(step)))
-whole_steps(span, step) = div(span, abs(step))
+whole_steps(span, step) = div(span, step < zero(step) ? -step : step)
 
 "A range of `len` values, where the one at `offset` is `ref`. Floating-point ranges are of this type."
 struct StepRangeLen{T,R,S,L<:Integer} <: AbstractRange{T}
@@ -180,6 +183,7 @@ last(r::SelfIndexedRange) = last(r.indices)
 "The difference between each value of a range and the one before it."
 step(r::StepRange) = getfield(r, :step)
 step(::AbstractUnitRange{Int}) = 1
+step(::AbstractUnitRange{Bool}) = true
 step(::AbstractUnitRange{T}) where {T} = oneunit(T) - zero(T)
 step(r::StepRangeLen) = r.step
 step(r::StepRangeLen{T}) where {T<:AbstractFloat} = T(r.step)
@@ -203,11 +207,15 @@ function unit_range_length(start::T, stop::T) where {T<:BitInteger}
     L = length_type(T)
     return stop < start ? zero(L) : stop % L - start % L + one(L)
 end
-unit_range_length(start, stop) = (n = Integer(floor(stop - start)); max(n + one(n), zero(n)))
+function unit_range_length(start, stop)
+    n = Integer(floor((stop < start ? start : stop) - start))
+    return stop < start ? zero(n + oneunit(n)) : n + oneunit(n)
+end
 
 function ordinal_length(start, step, stop, empty::Bool)
-    steps = whole_steps(step > zero(step) ? stop - start : start - stop, step)
-    n = as_length(steps, typeof(stop - start))
+    span = empty ? start - start : step > zero(step) ? stop - start : start - stop
+    steps = whole_steps(span, step)
+    n = as_length(steps, typeof(span))
     return empty ? zero(n) : n + one(n)
 end
 
@@ -264,10 +272,11 @@ as_element(::Type{T}, x) where {T} = T <: BitInteger && x isa BitInteger ? x % T
 range_value(r::UnitRange{Int}, i::Int) = add_int(getfield(r, :start), sub_int(i, 1))
 range_value(::OneTo{T}, i::Integer) where {T} = as_element(T, i)
 range_value(::SelfIndexedRange, i::Integer) = Int(i)
-range_value(r::AbstractRange{T}, i::Integer) where {T} = as_element(T, first(r) + (i - oneunit(i)) * step(r))
+range_value(r::Union{UnitRange{T},StepRange{T}}, i::Integer) where {T} = as_element(T, first(r) + (i - oneunit(i)) * step(r))
+range_value(r::AbstractRange{T}, i::Integer) where {T} = as_element(T, first(r) + (i - firstindex(r)) * step(r))
 range_value(r::StepRangeLen{T}, i::Integer) where {T} = T(r.ref + (oftype(r.offset, i) - r.offset) * r.step)
 function range_value(r::LinRange{T}, i::Integer) where {T}
-    t = (i - oneunit(i)) / (T <: Rational ? Rational(r.lendiv) : r.lendiv)
+    t = (i - oneunit(i)) / (T <: Union{Rational,AbstractFloat} && !(T <: IEEEFloat) ? T(r.lendiv) : r.lendiv)
     x = (1 - t) * r.start + t * r.stop
     return T <: Integer ? round(T, x) : T(x)
 end
@@ -285,10 +294,14 @@ getindex(r::AbstractRange, ::Colon) = r
 
 @inline function getindex(r::AbstractRange, s::OrdinalRange{<:Integer})
     @boundscheck checkbounds(r, s)
-    return eltype(s) === Bool ? subrange(r, true_positions(s)) : subrange(r, s)
+    axes(s) isa Tuple{OneTo} || return gather(r, (s,))
+    return subrange(r, eltype(s) === Bool ? true_positions(s) : s)
 end
 
-true_positions(s::AbstractRange{Bool}) = isempty(s) ? (1:0) : ((first(s) ? 1 : 2):(last(s) ? length(s) : length(s) - 1))
+function true_positions(s::OrdinalRange{Bool})
+    start, count = length(s) == 2 && !first(s) ? 2 : 1, !isempty(s) && (first(s) || last(s)) ? 1 : 0
+    return s isa AbstractUnitRange ? (start:start+count-1) : (start:1:start+count-1)
+end
 
 subrange(r::AbstractRange, s::OrdinalRange) = range_of_length(range_value(r, first(s)), step(r) * step(s), length(s))
 subrange(r::AbstractUnitRange, s::AbstractUnitRange) = range_of_length(range_value(r, first(s)), length(s))

@@ -20,7 +20,7 @@ function reverse!(A::AbstractArray{T,N}; dims=:) where {T,N}
         return dims === () ? A : reverse!(A, firstindex(A), lastindex(A))
     end
     dims isa Colon && return reverse!(A; dims=ntuple(identity, Val(N)))
-    (all(in(1:N), dims) && allunique(dims)) || throw(ArgumentError("invalid dimensions $(Tuple(dims)) in reverse!"))
+    check_reversed_dims(dims, N)
     mirrored(at) = CartesianIndex(ntuple(d -> d in dims ? firstindex(A, d) + lastindex(A, d) - at[d] : at[d], Val(N)))
     for at in CartesianIndices(A)
         other = mirrored(at)
@@ -32,8 +32,14 @@ end
 "A reversed copy. An array may be reversed along some `dims`, and a vector from index `start` to `stop`."
 reverse(A::AbstractArray; dims=:) = dims isa Colon ? reverse!(copymutable(A)) : reverse!(copymutable(A); dims)
 reverse(v::AbstractVector, start::Integer, stop::Integer=lastindex(v)) = reverse!(copymutable(v), start, stop)
-reverse(R::CartesianIndices; dims=:) =
-    CartesianIndices(ntuple(d -> dims isa Colon || d in dims ? reverse(R.indices[d]) : StepRange(R.indices[d]), Val(ndims(R))))
+function reverse(R::CartesianIndices{N}; dims=:) where {N}
+    dims isa Colon && return CartesianIndices(map(reverse, R.indices))
+    check_reversed_dims(dims, N)
+    return CartesianIndices(ntuple(d -> d in dims ? reverse(R.indices[d]) : R.indices[d], Val(N)))
+end
+
+check_reversed_dims(dims, N::Int) =
+    (all(in(1:N), dims) && allunique(dims)) || throw(ArgumentError("invalid dimensions $(Tuple(dims)) in reverse!"))
 
 reverseind(v::AbstractVector, i::Integer) = firstindex(v) + lastindex(v) - i
 
@@ -95,13 +101,14 @@ Repeats each element of `A` as often as `inner` says along each dimension, and t
 repeat(A::AbstractArray, counts::Integer...) = repeated(A, (), counts)
 function repeat(A::AbstractArray; inner=nothing, outer=nothing)
     for (name, counts) in (("inner", inner), ("outer", outer))
-        counts === nothing || length(counts) >= ndims(A) || counts isa Integer && name == "outer" ||
+        counts === nothing || length(counts) >= ndims(A) || counts isa Integer && inner === nothing ||
             throw(ArgumentError("number of $name repetitions ($(length(counts))) cannot be less than number of dimensions of input array ($(ndims(A)))"))
     end
     return repeated(A, inner === nothing ? () : Tuple(inner), outer === nothing ? () : Tuple(outer))
 end
 
 function repeated(A::AbstractArray, inner::Tuple, outer::Tuple)
+    inner === () || require_one_based_indexing(A)
     any(<(0), inner) && throw(ArgumentError("no inner repetition count may be negative; got $inner"))
     any(<(0), outer) && throw(ArgumentError("no outer repetition count may be negative; got $outer"))
     if A isa AbstractVector && inner === () && length(outer) == 1

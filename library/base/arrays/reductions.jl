@@ -17,7 +17,7 @@ reduced_axis(axis::SelfIndexedRange) = typeof(axis)(reduced_axis(axis.indices))
 
 function mapreduce_dims(f, op, A::AbstractArray, dims, init)
     shape = reduced_indices(A, dims)
-    init isa NoInit || return mapreducedim!(f, op, fill!(reduction_similar(A, typeof(init), shape), init), A)
+    init isa NoInit || return mapreducedim!(f, op, fill!(similar(A, typeof(init), shape), init), A)
     isempty(A) && return reduce_empty_dims(f, op, A, shape)
     start = Fix1(reduce_first, op) ∘ f
     if ndims(A) > 0 && size(A, 1) >= 16 && later_axes(shape) == later_axes(axes(A)) && 1 in dims
@@ -28,21 +28,21 @@ function mapreduce_dims(f, op, A::AbstractArray, dims, init)
     return fold_into!(store_widening!, f, op, R, A, true)
 end
 
-reduction_similar(A::AbstractArray, ::Type{T}, shape::Tuple) where {T} = similar(A, T, shape)
+mapreduce_dims(f, op, lazy::Broadcast.Broadcasted, dims, init) = mapreduce_dims(f, op, materialize(lazy), dims, init)
 
 # An array like `A` with `compute(at)` at each position, of the narrowest type that holds them and any `missing` that `A` may.
 function tabulate(A::AbstractArray, shape::Tuple, compute)
     values = map(compute, CartesianIndices(shape))
     T = eltype(A) >: Missing && eltype(A) !== Any && !(eltype(values) <: Bool) ? Union{Missing,eltype(values)} : eltype(values)
-    return A isa Array && T === eltype(values) ? values : copyto!(reduction_similar(A, T, shape), values)
+    return A isa Array && T === eltype(values) ? values : copyto!(similar(A, T, shape), values)
 end
 
 function reduce_empty_dims(f, op, A::AbstractArray{T}, shape::Tuple) where {T}
     if any(isempty, shape)
-        return reduction_similar(A, promote_op(x -> reduce_first(op, f(x)), T), shape)
+        return similar(A, promote_op(x -> reduce_first(op, f(x)), T), shape)
     end
     neutral = mapreduce_empty(f, op, T)
-    return fill!(reduction_similar(A, typeof(neutral), shape), neutral)
+    return fill!(similar(A, typeof(neutral), shape), neutral)
 end
 
 @inline store_converting!(R::AbstractArray, x, at::CartesianIndex) = (@inbounds R[at] = x; R)

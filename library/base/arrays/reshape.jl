@@ -66,6 +66,7 @@ vec(A::AbstractArray) = reshape(A, (Int(length(A)),))
 vec(v::AbstractVector) = v
 
 parent(A::ReshapedArray) = A.parent
+parentindices(A::ReshapedArray) = map(axis_of_length, size(A.parent))
 size(A::ReshapedArray) = A.dims
 length(A::ReshapedArray) = length(A.parent)
 IndexStyle(::Type{<:ReshapedArray}) = IndexLinear()
@@ -84,12 +85,12 @@ end
 
 @inline function getindex(A::ReshapedArray, i::Int)
     @boundscheck checkbounds(A, i)
-    return @inbounds A.parent[i-1+firstindex(A.parent)]
+    return @inbounds read_at(A.parent, (i - 1 + Int(firstindex(A.parent)),))
 end
 
 @inline function setindex!(A::ReshapedArray, x, i::Int)
     @boundscheck checkbounds(A, i)
-    @inbounds A.parent[i-1+firstindex(A.parent)] = x
+    @inbounds write_at!(A.parent, x, (i - 1 + Int(firstindex(A.parent)),))
     return A
 end
 

@@ -129,7 +129,7 @@ function push!(v::AbstractVector{T}, item) where {T}
 end
 push!(v::AbstractVector) = v
 push!(v::AbstractVector, a, b) = push!(push!(v, a), b)
-push!(v::AbstractVector, a, b, c, rest...) = append!(push!(v, a, b, c), rest)
+push!(v::AbstractVector, a, b, c, rest...) = append!(push!(push!(v, a, b), c), rest)
 
 "Adds items at the front of a collection, in the order given."
 function pushfirst!(v::Vector{T}, item) where {T}
@@ -211,10 +211,10 @@ function deleteat!(v::AbstractVector, r::AbstractUnitRange{<:Integer})
     return close_gap!(v, Int(first(r)), Int(length(r)))
 end
 
-deleteat!(v::AbstractVector, indices) = keep_positions!(v, .!mask_of(v, indices))
+deleteat!(v::AbstractVector, indices) = keep_positions!(v, mask_of(v, indices), false)
 
 "Keeps only the elements at sorted indices, or where a mask is true."
-keepat!(v::AbstractVector, indices) = keep_positions!(v, mask_of(v, indices))
+keepat!(v::AbstractVector, indices) = keep_positions!(v, mask_of(v, indices), true)
 
 function mask_of(v::AbstractVector, indices)
     if indices isa AbstractVector{Bool}
@@ -232,10 +232,10 @@ function mask_of(v::AbstractVector, indices)
     return mask
 end
 
-function keep_positions!(v::AbstractVector, mask::AbstractVector{Bool})
+function keep_positions!(v::AbstractVector, mask::AbstractVector{Bool}, wanted::Bool)
     kept = firstindex(v) - 1
-    for (i, keep) in zip(eachindex(v), mask)
-        keep || continue
+    for (i, marked) in zip(eachindex(v), mask)
+        marked == wanted || continue
         kept += 1
         kept == i || copyto!(v, kept, v, i, 1)
     end

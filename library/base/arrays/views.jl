@@ -198,8 +198,9 @@ viewed(::typeof(maybeview), collection) = collection isa Union{AbstractArray,Abs
 @propagate_inbounds getindex(v::Viewing, index) = v.take(v.array, index)
 @propagate_inbounds setindex!(v::Viewing, x, indices...) = setindex!(v.array, x, indices...)
 firstindex(v::Viewing) = firstindex(v.array)
+firstindex(v::Viewing, d) = firstindex(v.array, d)
 lastindex(v::Viewing) = lastindex(v.array)
-axes(v::Viewing, d::Integer) = axes(v.array, d)
+lastindex(v::Viewing, d) = lastindex(v.array, d)
 
 viewing(take::Symbol, ex::Expr) =
     Expr(:ref, Expr(:call, GlobalRef(Base, :viewed), GlobalRef(Base, take), ex.args[1]), ex.args[2:end]...)

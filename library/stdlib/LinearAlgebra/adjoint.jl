@@ -20,6 +20,9 @@ Transpose(A) = Transpose{flipped_eltype(transpose, eltype(A)),typeof(A)}(A)
 const AdjOrTrans{T,S} = Union{Adjoint{T,S},Transpose{T,S}}
 const RowVector{T} = AdjOrTrans{T,<:AbstractVector}
 
+# Rows whose elements are those of their parent, unchanged.
+const PlainRow = Union{Transpose{<:Number,<:AbstractVector},Adjoint{<:Real,<:AbstractVector}}
+
 # The operation that made a wrapper, which also undoes it.
 flip_of(::Adjoint) = adjoint
 flip_of(::Transpose) = transpose
@@ -53,7 +56,7 @@ similar(A::AdjOrTrans, ::Type{T}, dims::Dims) where {T} = similar(A.parent, T, d
 copy(v::RowVector) = flip_of(v)(copy(v.parent))
 convert(::Type{Adjoint{T,S}}, A::Adjoint) where {T,S} = Adjoint{T,S}(convert(S, A.parent))
 convert(::Type{Transpose{T,S}}, A::Transpose) where {T,S} = Transpose{T,S}(convert(S, A.parent))
-vec(v::Union{Transpose{<:Number,<:AbstractVector},Adjoint{<:Real,<:AbstractVector}}) = v.parent
+vec(v::PlainRow) = v.parent
 conj(A::Adjoint) = transpose(A.parent)
 conj(A::Transpose) = adjoint(A.parent)
 
@@ -72,7 +75,7 @@ const NumberRow = Adjoint{<:Number,<:AbstractVector}
 hcat(v::NumberRow, rest::Union{Number,NumberRow}...) = vcat(v', map(adjoint, rest)...)'
 hcat(x::Number, v::NumberRow, rest::Union{Number,NumberRow}...) = vcat(x', v', map(adjoint, rest)...)'
 
-show(io::IO, v::RowVector) = (print(io, flip_of(v), '('); show(io, v.parent); print(io, ')'))
+show(io::IO, v::PlainRow) = (print(io, flip_of(v), '('); show(io, v.parent); print(io, ')'))
 
 function Base.showarg(io::IO, A::AdjOrTrans, toplevel)
     print(io, flip_of(A), '(')

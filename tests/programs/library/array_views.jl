@@ -11,6 +11,8 @@ println(@views(M[end, begin:2]), vec(view(M, :, 2:3)), reshape(M', 2, 3), select
 
 v = collect(1:5)
 @views v[2:5] .+= v[1:4]
+@views @. v[1:2] += 2v[4:5]
+push!(v, 1, 2, 3, 4)
 S = [1 2; 3 4]
 S .= S'
 p = [2, 3, 1]

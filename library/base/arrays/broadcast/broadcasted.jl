@@ -69,6 +69,8 @@ struct BroadcastFunction{F} <: Function
 end
 (dotted::BroadcastFunction)(args...; keywords...) = dotted.f.(args...; keywords...)
 
+Base.show(io::IO, dotted::BroadcastFunction) = print(io, BroadcastFunction, '(', dotted.f, ')')
+
 @propagate_inbounds dotview(collection, indices...) = maybeview(collection, indices...)
 
 broadcast_axes(x) = axes(x)
@@ -140,8 +142,8 @@ element(t::Tuple, at::Position) = length(t) == 1 ? t[1] : t[at[1]]
 @inline element(A::AbstractArray, at::CartesianIndex) = @inbounds A[stretched(axes(A), at.I)...]
 
 stretched(::Tuple{}, ::Tuple) = ()
-@inline stretched(ranges::Tuple, at::Tuple) = (stretched(ranges[1], at[1]), stretched(tail(ranges), tail(at))...)
-@inline stretched(ranges::Tuple{Any}, at::Tuple) = (stretched(ranges[1], at[1]),)
+@inline stretched(ranges::Tuple, at::Tuple) =
+    (stretched(ranges[1], at === () ? 1 : at[1]), stretched(tail(ranges), later_axes(at))...)
 stretched(axis::AbstractUnitRange, i::Int) = ifelse(length(axis) == 1, Int(first(axis)), i)
 
 # A position given as an `Int` is a linear index, which is used only when nothing has to stretch.
@@ -180,9 +182,11 @@ all_aligned(::Tuple{}, ::Tuple) = true
 @inline all_aligned(args::Tuple{Any,Any}, shape::Tuple) = is_aligned(args[1], shape) & is_aligned(args[2], shape)
 @inline all_aligned(args::Tuple, shape::Tuple) = is_aligned(args[1], shape) & all_aligned(tail(args), shape)
 
-eachindex(bc::Broadcasted) = ndims(bc) == 1 ? axes(bc)[1] : CartesianIndices(axes(bc))
+eachindex(bc::Broadcasted) = ndims(bc) == 1 ? axes(bc)[1] : eachindex(IndexStyle(bc), bc)
+eachindex(style::IndexStyle, bc::Broadcasted) = eachindex(style, CartesianIndices(axes(bc)))
 IndexStyle(bc::Broadcasted) = IndexStyle(typeof(bc))
-IndexStyle(::Type{B}) where {B<:Broadcasted} = ndims(B) == 1 ? IndexLinear() : IndexCartesian()
+IndexStyle(::Type{<:Broadcasted}) = IndexCartesian()
+IndexStyle(::Type{<:Broadcasted{<:Any,<:Tuple{Any}}}) = IndexLinear()
 LinearIndices(bc::Broadcasted) = LinearIndices(axes(bc))
 checkbounds(bc::Broadcasted, indices...) = checkbounds(Bool, CartesianIndices(axes(bc)), indices...) || throw(BoundsError(bc, indices))
 

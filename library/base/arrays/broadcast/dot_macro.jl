@@ -10,7 +10,9 @@ function dotted(ex::Expr)
     parts = Any[dotted(arg) for arg in args]
     if head === :call
         callee = args[1]
-        callee === :(:) || callee === :.. || isexpr(callee, :$) || is_dotted(callee) || return dotted_call(parts[1], parts[2:end])
+        # `@views` may have been here first.
+        plain = callee in (:(:), :.., GlobalRef(Base, :viewed)) || isexpr(callee, :$) || is_dotted(callee)
+        plain || return dotted_call(parts[1], parts[2:end])
     elseif head === :comparison
         for i in 2:2:length(parts)
             parts[i] = dotted_operator(parts[i])

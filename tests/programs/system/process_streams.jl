@@ -10,7 +10,8 @@ println(t(() -> run(`no-such-program-here`)))
 println(readchomp(pipeline(ignorestatus(`yes`), `head -n 1`)), " ", sort(readlines(`echo a` & `echo b`)))
 hostile = "a; echo \$(b) `c` 'd\" é"
 println(readchomp(`printf %s $hostile`) == hostile, " ", t(() -> `echo $("a\0b")`))
-println(`$(setenv(`env`, "A" => 1)) -0`, " ", readchomp(setenv(`/usr/bin/env`, "A" => 1)), " ", pipeline(`a`, `b`, "c"))
+lead = setenv(`env`, "A" => 1)
+println(`$lead -0`, " ", readchomp(setenv(`/usr/bin/env`, "A" => 1)), " ", pipeline(`a`, `b`, "c"))
 println(Base.shell_split("a 'b c' d\\ e \"f\\\"\""), " ", Base.shell_escape("it's", "", "a b"))
 
 slow = run(`sleep 30`; wait=false)

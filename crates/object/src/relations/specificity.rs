@@ -154,12 +154,12 @@ fn is_tied(tuple: DataType, term: Value) -> bool {
     term.cast().is_some_and(|variable| uses(variable) > 1)
 }
 
-/// Whether `own` is a tied variable where `other` is a loose form of it, or `Type` of one where `other` spells out its bound.
+/// Whether `own` is a tied variable where `other` is `Any`, or `Type` of one where `other` spells out its bound.
 fn is_tied_over(tuple: DataType, own: Value, other: Value) -> bool {
     let described = |term: Value| term.cast().and_then(DataType::described_type);
     let (own, other) = match described(own).zip(described(other)) {
         Some((own, other)) if has_free_variables(other) && other.cast::<TypeVar>().is_none() => (own, closure(other)),
-        _ if other == any() || other.cast::<Union>().is_some() && has_free_variables(other) => (own, closure(other)),
+        _ if other == any() => (own, other),
         _ => return false,
     };
     is_tied(tuple, own) && types_equal(closure(own), other)

@@ -36,7 +36,8 @@ replace!(collection, rules::Pair...; count=nothing) = replace!(x -> substitute(x
 
 "A copy with elements replaced, by `old => new` rules or by a function; at most `count` of them."
 replace(change::Callable, collection; count=nothing) = changed_copy(limited(change, count), collection)
-changed_copy(change, collection::Union{AbstractArray,Tuple}) = map(change, collection)
+changed_copy(change, t::Tuple) = map(change, t)
+changed_copy(change, A::AbstractArray) = changed_copy(change, A, eltype(A))
 changed_copy(change, collection) = change_each!(change, copy(collection))
 
 replace(t::Tuple, rules::Pair...; count=nothing) = replace(x -> substitute(x, rules...), t; count)

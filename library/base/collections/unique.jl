@@ -8,6 +8,7 @@ no_sightings(f, elements) = Set{f === identity ? eltype(elements) : Any}()
 "The elements without repeats, in order; or one for each value of `f`. With `dims`, an array's distinct slices."
 unique(iterator; dims=:) = dims isa Colon ? unique(identity, iterator) : unique_dims(iterator, dims)
 unique(s::AbstractSet) = collect(s)
+unique(r::AbstractRange) = length(r) > 1 && first(r) == last(r) ? r[begin:begin] : r
 function unique(f, iterator; seen::Union{AbstractSet,Nothing}=nothing)
     elements = typed_elements(iterator)
     return collect(Iterators.filter(first_sighting(f, @something(seen, no_sightings(f, elements))), elements))

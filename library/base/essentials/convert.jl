@@ -5,12 +5,15 @@ convert(::Type{T}, x::T) where {T} = x
 convert(::Type{Any}, x) = x
 
 # A union with `Nothing` or `Missing` converts to its other members.
-function convert(::Type{T}, x) where {T}
+for Lacking in (Nothing, Missing, Union{Nothing,Missing})
+    @eval convert(::Type{T}, x::T) where {T>:$Lacking} = x
+    @eval convert(::Type{T}, x) where {T>:$Lacking} = convert(present_type(T), x)
+end
+
+@assume_effects :foldable function present_type(T::Type)
     Present = typesplit(T, Union{Nothing,Missing})
-    Present === T && throw_method_error(convert, T, x)
-    Present === Union{} && error(Nothing <: T ? "cannot convert a value to nothing for assignment" :
-                                                "cannot convert a value to missing for assignment")
-    return convert(Present, x)
+    Present === Union{} && error("cannot convert a value to ", Nothing <: T ? "nothing" : "missing", " for assignment")
+    return Present
 end
 
 "`y` converted to the type of `x`."

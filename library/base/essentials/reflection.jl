@@ -155,7 +155,7 @@ nameof(m::Module) = getfield(m, 1)::Symbol
 baremodule __toplevel__ end
 
 "The module in which a type, function, method or module was defined."
-parentmodule(m::Module) = getfield(m, 2) === __toplevel__ ? m : getfield(m, 2)::Module
+parentmodule(m::Module) = m === Base ? Main : getfield(m, 2) === __toplevel__ ? m : getfield(m, 2)::Module
 parentmodule(T::DataType) = T.name.module
 parentmodule(T::UnionAll) = parentmodule(unwrap_unionall(T))
 parentmodule(f::Function) = parentmodule(typeof(f))

@@ -69,15 +69,18 @@ Tuple(nt::NamedTuple) = (nt...,)
     return convert(T, elements)
 end
 
-@assume_effects :foldable function admits_length(T::Type, n::Int)
+# The members of `T` that hold tuples of `n` elements.
+@assume_effects :foldable function members_of_length(T::Type, n::Int)
+    T isa Union && return Union{members_of_length(T.a, n),members_of_length(T.b, n)}
     body = unwrap_unionall(T)
-    return body isa DataType && (isvatuple(body) ? n >= fixed_length(body) : n === length(body.parameters))
+    return body isa DataType && (isvatuple(body) ? n >= fixed_length(body) : n === length(body.parameters)) ? T : Union{}
 end
 
 convert(::Type{T}, t::T) where {T<:Tuple} = t
 @inline function convert(::Type{T}, t::Tuple) where {T<:Tuple}
-    admits_length(T, length(t)) || throw_method_error(convert, T, t)
-    return convert_elements(T, t)
+    Fitting = members_of_length(T, length(t))
+    Fitting isa Union{Union,TypeofBottom} && throw_method_error(convert, T, t)
+    return convert_elements(Fitting, t)
 end
 
 convert_elements(::Type{T}, t::Tuple{Any}) where {T} = (convert(fieldtype(T, 1), t[1]),)

@@ -122,8 +122,6 @@ hash(nt::NamedTuple, h::UInt) = hash(values(nt), hash(keys(nt), h))
 
 convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names}) where {names,T<:Tuple} = NamedTuple{names,T}(values(nt))
 convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names,T}) where {names,T<:Tuple} = nt
-promote_rule(::Type{NamedTuple{names,S}}, ::Type{NamedTuple{names,T}}) where {names,S,T} =
-    NamedTuple{names,Tuple{map(promote_typejoin, fieldtypes(S), fieldtypes(T))...}}
 
 function named_tuple_type(declarations)
     isexpr(declarations, :braces) || isexpr(declarations, :block) ||

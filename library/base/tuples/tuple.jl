@@ -22,7 +22,7 @@ keytype(::Type{<:Tuple}) = Int
 valtype(t::Tuple) = eltype(t)
 valtype(T::Type{<:Tuple}) = eltype(T)
 
-getindex(t::Tuple, i::Integer) = getfield(t, Int(i))
+getindex(t::Tuple, i::Real) = getfield(t, Int(i))
 getindex(t::Tuple, ::Colon) = t
 getindex(t::Tuple, indices::AbstractVector) = (Any[t[i] for i in indices]...,)
 function getindex(t::Tuple, mask::AbstractVector{Bool})

@@ -12,7 +12,7 @@ end
 
 # The first of `start`, `start + step` and so on that `accept` takes.
 function adjust(accept::Function, start::TimeType, step::Period, limit::Integer)
-    accept(start) isa Bool || throw(ArgumentError("Provided function must take a single TimeType argument and return true or false"))
+    accept(start) isa Bool || throw(ArgumentError("the function must give a Bool for each date or time"))
     moment = start
     for _ in 1:limit
         accept(moment) && return moment

@@ -16,7 +16,7 @@ converted(p::Printer, value::TOMLValue) = value
 
 function converted(p::Printer, value)
     p.conversion === nothing &&
-        error("type `", typeof(value), "` is not a valid TOML type, pass a conversion function to `TOML.print`")
+        error("type `", typeof(value), "` is not a valid TOML type; give `TOML.print` a function that converts it")
     result = p.conversion(value)
     result isa TOMLValue || error("the conversion of a `", typeof(value), "` gave a `", typeof(result), "`, which is not a valid TOML type")
     return result

@@ -2,6 +2,8 @@
 
 abstract type Result end
 
+const OptionalText = Union{Nothing,String}
+
 "A test that held."
 struct Pass <: Result
     test_type::Symbol
@@ -18,12 +20,12 @@ Pass(test_type::Symbol, orig_expr, data, value, source=nothing) = Pass(test_type
 struct Fail <: Result
     test_type::Symbol
     orig_expr::String
-    data::Union{Nothing,String}
+    data::OptionalText
     value::String
-    context::Union{Nothing,String}
+    context::OptionalText
     source::LineNumberNode
     message_only::Bool
-    backtrace::Union{Nothing,String}
+    backtrace::OptionalText
 end
 
 function Fail(test_type::Symbol, orig_expr, data, value, source::LineNumberNode; message_only::Bool=false, backtrace=nothing)
@@ -36,11 +38,12 @@ struct Error <: Result
     test_type::Symbol
     orig_expr::String
     value::String
-    backtrace::String
+    # The message and trace of what was thrown.
+    backtrace::OptionalText
     source::LineNumberNode
 
     Error(test_type::Symbol, orig_expr, value, trace, source::LineNumberNode) =
-        new(test_type, string(orig_expr), limited(value), trace isa AbstractString ? trace : "", source)
+        new(test_type, string(orig_expr), limited(value), trace isa AbstractString ? String(trace) : nothing, source)
 end
 
 "A test that is known to fail, or was skipped."
@@ -99,9 +102,9 @@ function Base.show(io::IO, result::Error)
         print(io, "\n Unexpected Pass\n Expression: ", result.orig_expr)
         println(io, "\n Got correct result, please change to @test if no longer broken.")
     elseif result.test_type === :test_error
-        print(io, "\n  Test threw exception\n  Expression: ", result.orig_expr, '\n', indented(result.backtrace, "  "))
+        print(io, "\n  Test threw exception\n  Expression: ", result.orig_expr, '\n', indented(something(result.backtrace, result.value), "  "))
     else
-        print(io, "\n  Got exception outside of a @test\n", indented(result.backtrace, "  "))
+        print(io, "\n  Got exception outside of a @test\n", indented(something(result.backtrace, result.value), "  "))
     end
 end
 

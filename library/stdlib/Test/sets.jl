@@ -59,15 +59,15 @@ const TESTSET_PRINT_ENABLE = Ref(true)
 
 "The usual test set. It counts passes, keeps all other results, and prints a summary if it is outermost."
 mutable struct DefaultTestSet <: AbstractTestSet
-    description::String
-    results::Vector{Any}
+    const description::String
+    const results::Vector{Any}
     n_passed::Int
     anynonpass::Bool
-    verbose::Bool
-    showtiming::Bool
+    const verbose::Bool
+    const showtiming::Bool
     time_start::Float64
     time_end::Union{Float64,Nothing}
-    failfast::Bool
+    const failfast::Bool
     rng::Any
 end
 

@@ -3,19 +3,24 @@
 "The results of a set itself, and those of all the sets within it. A set of your own gives these by `get_test_counts`."
 struct TestCounts
     customized::Bool
-    passes::Int
-    fails::Int
-    errors::Int
-    broken::Int
-    cumulative_passes::Int
-    cumulative_fails::Int
-    cumulative_errors::Int
-    cumulative_broken::Int
+    own::NTuple{4,Int}
+    within::NTuple{4,Int}
     duration::String
 end
 
+const COUNT_NAMES = (:passes, :fails, :errors, :broken, :cumulative_passes, :cumulative_fails, :cumulative_errors,
+                     :cumulative_broken)
+
+# Julia's constructor and properties spell the eight counts out.
+TestCounts(customized::Bool, parts::Vararg{Any,9}) = TestCounts(customized, parts[1:4], parts[5:8], parts[9])
+
+function Base.getproperty(counts::TestCounts, name::Symbol)
+    position = findfirst(==(name), COUNT_NAMES)
+    return position === nothing ? getfield(counts, name) : (counts.own..., counts.within...)[position]
+end
+
 "The `TestCounts` of a set."
-get_test_counts(set::AbstractTestSet) = TestCounts(false, 0, 0, 0, 0, 0, 0, 0, 0, format_duration(set))
+get_test_counts(set::AbstractTestSet) = TestCounts(false, (0, 0, 0, 0), (0, 0, 0, 0), format_duration(set))
 
 function get_test_counts(set::DefaultTestSet)
     own = map(T -> count(result -> result isa T, set.results), (Failure, Error, Broken))
@@ -24,14 +29,13 @@ function get_test_counts(set::DefaultTestSet)
         result isa AbstractTestSet && (within = map(+, within, totals(result)))
     end
     set.anynonpass = own[1] + own[2] + within[2] + within[3] > 0
-    return TestCounts(true, set.n_passed, own..., within..., format_duration(set))
+    return TestCounts(true, (set.n_passed, own...), within, format_duration(set))
 end
 
 # The passes, failures, errors and broken tests of a set, at any depth.
 function totals(set::AbstractTestSet)
-    c = get_test_counts(set)
-    return (c.passes + c.cumulative_passes, c.fails + c.cumulative_fails, c.errors + c.cumulative_errors,
-            c.broken + c.cumulative_broken)
+    counts = get_test_counts(set)
+    return map(+, counts.own, counts.within)
 end
 
 "The sets and results within a set, for its summary."

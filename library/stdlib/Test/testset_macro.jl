@@ -111,7 +111,7 @@ macro testset(args...)
     isempty(args) && error("No arguments to @testset")
     body = args[end]
     body isa Expr && body.head in (:block, :call, :for, :let) ||
-        error("Expected function call, begin/end block or for loop as argument to @testset")
+        error("@testset needs a block, a call, a `for` or a `let` as its last argument")
     body.head === :let && return context_code(body)
     opening = opening_code(args[1:end-1], body)
     if body.head === :for

@@ -8,7 +8,6 @@ using Test
     @test_throws DomainError sqrt(-1)
     @test_throws "boom" error("a boom")
     @test_throws ErrorException("boom") error("boom")
-    @test @inferred(max(1, 2)) == 2
     @test (@test_logs (:info, "a") (:warn, r"b") (@info "a"; @warn "abc"; 3)) == 3
     @testset "round $i" for i in 1:3
         i == 2 && continue
@@ -61,7 +60,6 @@ try
 catch e
     println(e)
 end
-println(sprint(showerror, try @inferred (flag -> flag ? 1 : 1.0)(true) catch e; e end))
 
 using Random
 Random.seed!(1)

@@ -390,8 +390,8 @@ impl<'a> Parser<'a> {
             if is_callee || is_signature(sole) || head_of(sole) == "..." && !list.is_tuple() {
                 return Ok((self.grouped(list, open.start), !is_callee));
             } else if matches!(head_of(sole), "$" | "macrocall") && self.next_solid.is("end") {
-                let message = "Ambiguous signature. Add a trailing comma if this is a 1-argument anonymous function; \
-                               remove parentheses if this is a macro call acting as function signature.";
+                let message =
+                    "ambiguous signature: add a comma for an anonymous function, or else drop the parentheses";
                 return Err(fault(self.span_from(open.start), message));
             }
         }

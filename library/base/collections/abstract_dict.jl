@@ -10,7 +10,6 @@ keytype(d::AbstractDict) = keytype(typeof(d))
 valtype(::Type{<:AbstractDict{<:Any,V}}) where {V} = V
 valtype(d::AbstractDict) = valtype(typeof(d))
 eltype(::Type{<:AbstractDict{K,V}}) where {K,V} = Pair{K,V}
-eltype(::Type{<:AbstractDict}) = Pair
 
 isempty(d::AbstractDict) = length(d) == 0
 pairs(d::AbstractDict) = d
@@ -31,7 +30,6 @@ end
 getindex(d::AbstractDict, a, b, more...) = d[(a, b, more...)]
 setindex!(d::AbstractDict, value, a, b, more...) = setindex!(d, value, (a, b, more...))
 push!(d::AbstractDict, entry::Pair) = (d[entry.first] = entry.second; d)
-push!(collection::Union{AbstractDict,AbstractSet}, a, b, more...) = fold_arguments(push!, collection, a, b, more...)
 
 "The value for a key, after storing the default, or the result of a function, if there was none."
 get!(d::AbstractDict, key, default) = get!(Returns(default), d, key)

@@ -142,3 +142,7 @@ foreach(f, a, b, more...) = foreach(splat(f), zip(a, b, more...))
     return ntuple(i -> t[before+i], length(indices))
 end
 getindex(t::Tuple, index::CartesianIndex{1}) = t[index.I[1]]
+
+# A collection needs only the methods for one item.
+push!(collection, a, b, more...) = fold_arguments(push!, collection, a, b, more...)
+pushfirst!(collection, a, b, more...) = fold_arguments(pushfirst!, collection, reverse((a, b, more...))...)

@@ -17,7 +17,8 @@ function deepcopy_internal(x, copies::IdDict)
     is_fixed(i) = i <= defined && isconst(typeof(x), i)
     twin = Core.new(typeof(x), (is_fixed(i) ? deepcopy_internal(getfield(x, i), copies) : getfield(x, i) for i in 1:defined)...)
     ismutable(x) || return twin
-    copies[x] = twin
+    # A cycle through a constant field has made the copy already.
+    get!(copies, x, twin) === twin || return copies[x]
     for i in 1:nfields(x)
         isdefined(x, i) && !is_fixed(i) && setfield!(twin, i, deepcopy_internal(getfield(x, i), copies))
     end

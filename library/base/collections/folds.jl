@@ -157,5 +157,14 @@ mapreduce(f, op, a, b, more...; keywords...) = reduce(op, Generator(f, a, b, mor
 mapreduce(f, op, a::AbstractArray, b::AbstractArray, more::AbstractArray...; keywords...) =
     reduce(op, map(f, a, b, more...); keywords...)
 
+# Named reductions go through `mapreduce`, which a type may extend. The commonest types need not.
+@inline function named_reduction(f, op, iterator, dims, init)
+    iterator isa Union{Array,Generator,Tuple} && return reduction(f, op, iterator, dims, init)
+    if init isa NoInit
+        return dims isa Colon ? mapreduce(f, op, iterator) : mapreduce(f, op, iterator; dims)
+    end
+    return dims isa Colon ? mapreduce(f, op, iterator; init) : mapreduce(f, op, iterator; dims, init)
+end
+
 "Combines the elements with an associative `op`, starting from `init`, or along `dims` of an array."
-reduce(op, iterator; dims=:, init=NoInit()) = reduction(identity, op, iterator, dims, init)
+reduce(op, iterator; dims=:, init=NoInit()) = named_reduction(identity, op, iterator, dims, init)

@@ -15,8 +15,8 @@ function maximum end
 function minimum end
 
 for (name, op) in ((:sum, :add_sum), (:prod, :mul_prod), (:maximum, :max), (:minimum, :min))
-    @eval $name(iterator; dims=:, init=NoInit()) = reduction(identity, $op, iterator, dims, init)
-    @eval $name(f, iterator; dims=:, init=NoInit()) = reduction(f, $op, iterator, dims, init)
+    @eval $name(iterator; dims=:, init=NoInit()) = named_reduction(identity, $op, iterator, dims, init)
+    @eval $name(f, iterator; dims=:, init=NoInit()) = named_reduction(f, $op, iterator, dims, init)
 end
 
 prod(::Tuple{}) = 1
@@ -26,8 +26,8 @@ twice(x) = (x, x)
 widen_extremes(a::Tuple, b::Tuple) = (min(a[1], b[1]), max(a[2], b[2]))
 
 "`(minimum, maximum)` in one pass."
-extrema(iterator; dims=:, init=NoInit()) = reduction(twice, widen_extremes, iterator, dims, init)
-extrema(f, iterator; dims=:, init=NoInit()) = reduction(twice ∘ f, widen_extremes, iterator, dims, init)
+extrema(iterator; dims=:, init=NoInit()) = named_reduction(twice, widen_extremes, iterator, dims, init)
+extrema(f, iterator; dims=:, init=NoInit()) = named_reduction(twice ∘ f, widen_extremes, iterator, dims, init)
 
 # The first `(f(x), label)` over `label => x` entries that no other beats.
 function find_extreme(is_beaten, f, entries)
@@ -65,4 +65,4 @@ argmin(f, domain) = find_extreme(isgreater, f, Generator(twice, domain))[2]
 
 "The number of elements that are true, or for which `f` is. It takes `init`, and `dims` for an array."
 count(iterator; dims=:, init=0) = count(identity, iterator; dims, init)
-count(f, iterator; dims=:, init=0) = reduction(x -> f(x)::Bool, +, iterator, dims, init)
+count(f, iterator; dims=:, init=0) = named_reduction(x -> f(x)::Bool, +, iterator, dims, init)

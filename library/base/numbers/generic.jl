@@ -34,9 +34,10 @@ for op in (:<, :<=)
             a, b = promote(x, y)
             return $op(a, b)
         end
-        $op(x::T, y::T) where {T<:Real} = throw_undefined_operation($(QuoteNode(op)), T)
     end
 end
+<(x::T, y::T) where {T<:Real} = throw_undefined_operation(:<, T)
+<=(x::T, y::T) where {T<:Real} = (x < y) | (x == y)
 
 isless(x::Real, y::Real) = x < y
 for (X, Y) in ((Real, AbstractFloat), (AbstractFloat, Real), (AbstractFloat, AbstractFloat))

@@ -10,3 +10,7 @@ println((extrema(x % 5 for x in 3:9), findmin(abs, (3, -1, 1)), argmin(x -> x^2,
 println((any(ismissing, (1, missing)), any((missing, true)), all((missing, true)), all(x -> x > 0, ()), 2 ∉ (1, 3), [1] ∋ 1, t(() -> all([1]))))
 println((unique(x % 3 for x in 1:9), unique!(iseven, [1, 3, 2]), allunique("abca"), allequal(()), allequal(abs, (1, -1))))
 println(replace([1, 2, 1], 1 => 0; count=1), replace((1, 2), 2 => 'x'), replace(x -> 2x, [1, 2]), replace([1, nothing], nothing => 0), replace!([1, 2], 1 => 2, 2 => 1))
+struct Boxed; items::Vector{Int}; end
+Base.mapreduce(f, op, b::Boxed; keywords...) = mapreduce(f, op, b.items; keywords...)
+Base.push!(b::Boxed, x) = (push!(b.items, x); b)
+println((sum(push!(Boxed([]), 1, 2, 3)), maximum(abs, Boxed([-4]); init=0), replace(identity, Any[1])))

@@ -32,3 +32,8 @@ twin = deepcopy(ring)
 println((twin !== ring, twin.next[1] === twin, twin.next[2][:data] === twin.data, twin.data !== ring.data))
 weak = WeakKeyDict(ring => 1)
 println((weak[ring], haskey(weak, twin), length(weak), t(() -> WeakKeyDict(1 => 2))))
+mutable struct Owner; const parts::Vector{Any}; end
+owner = Owner([]); push!(owner.parts, owner)
+println(let c = deepcopy(owner); c.parts[1] === c !== owner end)
+versions = accumulate((d, i) -> Base.PersistentDict(d, i => i^2), 1:70; init=Base.PersistentDict{Int,Int}())
+println((length(versions[3]), sum(values(versions[70])), haskey(Base.delete(versions[70], 9), 9), versions[9][9], Base.ImmutableDict(1 => 2, 1 => 3)[1]))

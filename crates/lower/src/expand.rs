@@ -123,10 +123,18 @@ impl Expander<'_> {
         })?;
         let imported = from_expansion(self.context, result, node.origin, &provenance);
         *node = self.context.throwing(imported)?;
-        let layer = self.context.new_layer(home.unwrap_or(self.module), layer);
+        drop(provenance);
+        let home = home.unwrap_or(self.module);
+        let layer = self.context.new_layer(home, layer);
         self.expansions_entered += 1;
         let outcome = self.node(node, layer);
         self.expansions_entered -= 1;
+        // When all that a macro returns is one definition, Julia leaves its name as it is.
+        if let Some(name) = defined_name(node).filter(|name| name.layer == layer)
+            && let Some(symbol) = name.symbol()
+        {
+            name.kind = Kind::Global(home, symbol);
+        }
         outcome
     }
 
@@ -150,4 +158,20 @@ impl Expander<'_> {
 /// Whether this is the macro that the parser puts on a docstring. Skipping its call keeps start-up short.
 fn is_docstring_macro(name: &Node) -> bool {
     matches!(name.kind, Kind::Global(module, symbol) if module == Module::core() && symbol.text() == "@doc")
+}
+
+/// What stands before the parentheses, if the node defines a method.
+fn defined_name(node: &mut Node) -> Option<&mut Node> {
+    match (node.head()?, node.children.as_mut_slice()) {
+        (Head::Annotate | Head::GeneratedFunction | Head::Doc, [.., inner]) => defined_name(inner),
+        (Head::Function | Head::Assign, [signature, _]) => {
+            signature.is_signature().then_some(signature).and_then(callee)
+        }
+        _ => None,
+    }
+}
+
+fn callee(signature: &mut Node) -> Option<&mut Node> {
+    let is_call = signature.is(Head::Call);
+    signature.children.first_mut().and_then(|first| if is_call { Some(first) } else { callee(first) })
 }

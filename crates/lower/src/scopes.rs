@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use limpid_object::{Cast, Module, Symbol, latest_world};
 
 use crate::build::*;
-use crate::context::{Context, Layer, Lowered, Origin, fault};
+use crate::context::{Context, Layer, Lowered, NESTING_LIMIT, Origin, fault};
 use crate::hygiene::private_name;
 use crate::tree::{Declaration, Hardness, Kind, Name, Node, is_placeholder};
 use crate::unit::{Closure, DefinitionId, FunctionId, Role, TOPLEVEL, Unit, Variable, VariableId};
@@ -51,6 +51,9 @@ impl Mentions {
     }
 }
 
+/// Desugaring nests the parts of a long `let` or comparison, so a tree can be deeper than its source.
+const DEPTH_LIMIT: u32 = 5 * NESTING_LIMIT;
+
 struct Resolver<'a> {
     context: &'a Context,
     unit: &'a mut Unit,
@@ -63,6 +66,7 @@ struct Resolver<'a> {
     writers: foldhash::HashSet<(FunctionId, Layer)>,
     function: FunctionId,
     depth: u32,
+    nesting: u32,
     /// Whether every open scope is soft.
     is_soft: bool,
     origin: Origin,
@@ -80,6 +84,7 @@ pub fn resolve(context: &Context, unit: &mut Unit, function: FunctionId) -> Lowe
         writers,
         function,
         depth: 0,
+        nesting: 0,
         is_soft: true,
         origin,
     };
@@ -290,7 +295,9 @@ impl Resolver<'_> {
     fn node(&mut self, node: &mut Node) -> Lowered<()> {
         let outer = self.origin;
         self.origin = node.origin.or(outer);
+        self.nesting += 1;
         match node.kind {
+            _ if self.nesting > DEPTH_LIMIT => return self.fail("expression is nested too deeply".into()),
             Kind::Name(symbol) if is_placeholder(symbol) => {
                 let message =
                     "all-underscore identifiers are write-only and their values cannot be used in expressions";
@@ -314,6 +321,7 @@ impl Resolver<'_> {
             _ => self.children(&mut node.children)?,
         }
         self.origin = outer;
+        self.nesting -= 1;
         Ok(())
     }
 
@@ -395,7 +403,7 @@ impl Resolver<'_> {
     fn definition(&mut self, id: DefinitionId, subject: &mut Node) -> Lowered<()> {
         let name = subject.last_name();
         let is_discarded = subject.symbol().is_some_and(is_placeholder);
-        self.unit[id].is_anonymous |= is_discarded;
+        self.unit[id].anonymous_name = self.unit[id].anonymous_name.or(name.filter(|_| is_discarded));
         *subject = if is_discarded { nothing() } else { self.resolved(subject.take())? };
         let (mut closure, mut type_name) = (None, None);
         match subject.kind {
@@ -405,9 +413,9 @@ impl Resolver<'_> {
             }
             Kind::Variable(variable) => {
                 closure = self.unit[variable].closure;
-                type_name = self.unit[variable].name.map(|name| name.text().to_owned());
+                type_name = self.unit[variable].name.map(Symbol::text);
             }
-            _ if self.unit[id].is_anonymous => type_name = Some(Module::next_counter().to_string()),
+            _ if let Some(name) = self.unit[id].anonymous_name => type_name = Some(name.text().trim_start_matches('#')),
             _ if self.function != TOPLEVEL => {
                 let named = name.map_or(String::new(), |name| format!(" of \"{name}\""));
                 return self.fail(format!(
@@ -418,7 +426,7 @@ impl Resolver<'_> {
         }
         let closure = closure.unwrap_or_else(|| {
             self.unit[id].makes_closure = type_name.is_some();
-            Closure { type_name: type_name.as_deref().map(hidden_name), ..Closure::default() }.add_to(self.unit)
+            Closure { type_name: type_name.map(hidden_name), ..Closure::default() }.add_to(self.unit)
         });
         if let Kind::Variable(variable) = subject.kind {
             self.unit[variable].assignments += u32::from(self.unit[id].makes_closure);

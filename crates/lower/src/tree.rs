@@ -51,6 +51,8 @@ pub enum Kind {
     Goto(LabelId),
     /// [value]
     Return,
+    /// [value], which is evaluated once every `try` around it is left.
+    ReturnOutside,
     /// [body, handler], and the `else` block if there is one.
     Catch,
     /// [body, cleanup]

@@ -151,7 +151,8 @@ impl Default for Function {
 /// One definition in the source, which optional and keyword parameters turn into several methods.
 #[derive(Default)]
 pub struct Definition {
-    pub is_anonymous: bool,
+    /// What an anonymous function is called, such as `#12`.
+    pub anonymous_name: Option<Symbol>,
     /// Adds the methods. It runs at top level, wherever the definition stands.
     pub body: Node,
     pub closure: Option<ClosureId>,

@@ -16,7 +16,11 @@ end
 # Where the function itself stands among a method's arguments. The body of a method with keywords has them before it.
 callee_position(m::Method) = something(findfirst(==(Symbol("#self#")), Any[m.argument_names...]), 1)
 
-argument_name(m::Method, i::Int) = (name = m.argument_names[i]; startswith(String(name), '#') ? "" : sprint(print_name, name))
+function argument_name(m::Method, i::Int)
+    name = String(m.argument_names[i])
+    startswith(name, '#') && return ""
+    return endswith(name, "...") ? name : sprint(print_name, Symbol(name))
+end
 
 methods_of(@nospecialize(F), leading...) = Core.matching_methods(Tuple{leading...,F,Vararg{Any}})
 is_same_definition(a::Method, b::Method) = a.name === b.name && a.file === b.file && a.line == b.line

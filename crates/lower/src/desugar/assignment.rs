@@ -67,9 +67,13 @@ impl Desugarer<'_> {
                 if inner.spelling().is_some() {
                     return Ok(block([self.type_declaration(inner.clone(), annotation)?, assign(inner, value)]));
                 }
-                let annotation = self.lower(annotation)?;
-                let value = self.unit.converted(annotation, value);
-                self.assign_to(inner, value)
+                if inner.is(Head::Tuple) {
+                    let annotation = self.lower(annotation)?;
+                    return self.assign_to(inner, call_builtin("typeassert", [value, annotation]));
+                }
+                let inner = self.stabilize(inner, &mut statements)?;
+                statements.push(self.call_with(primitive("typeassert"), vec![inner.clone(), annotation])?);
+                Ok(after(statements, self.assign_to(inner, value)?))
             }
             Kind::Form(Head::Vect | Head::Hcat | Head::Vcat) => {
                 self.fail("use \"(a, b) = ...\" to assign multiple values")

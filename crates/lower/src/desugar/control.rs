@@ -184,11 +184,11 @@ impl Desugarer<'_> {
     }
 
     pub(super) fn return_statement(&mut self, mut children: Vec<Node>) -> Lowered<Node> {
-        let mut value = self.lower(children.pop().unwrap_or_default())?;
-        if let Some(wanted) = self.body.return_type.clone() {
-            value = self.unit.converted(wanted, value);
-        }
-        Ok(Node::new(Kind::Return, [value]))
+        let value = self.lower(children.pop().unwrap_or_default())?;
+        let Some(wanted) = self.body.return_type.clone() else { return Ok(Node::new(Kind::Return, [value])) };
+        let mut statements = Vec::new();
+        let value = self.unit.hold(value, &mut statements);
+        Ok(after(statements, Node::new(Kind::ReturnOutside, [self.unit.converted(wanted, value)])))
     }
 
     /// Runs `body` with the names of `pattern` as new variables. The value is computed where they are not yet seen.

@@ -4,7 +4,7 @@ use super::Desugarer;
 use crate::build::*;
 use crate::context::Lowered;
 use crate::head::Head;
-use crate::tree::{Node, is_placeholder};
+use crate::tree::{Name, Node, is_placeholder};
 
 /// Whether there is a `return` that is not inside a function of its own.
 fn has_return(node: &Node) -> bool {
@@ -15,12 +15,36 @@ fn has_return(node: &Node) -> bool {
 /// A function from an element, destructured as `pattern`, to `body`.
 fn element_function(this: &mut Desugarer, pattern: &Node, body: Node) -> Node {
     match pattern.name() {
-        Some(name) if body.name() == Some(name) && !is_placeholder(name.symbol) => base("identity"),
+        Some(name) if body.name() == Some(name) => base("identity"),
         Some(_) => form(Head::Arrow, [pattern.clone(), body]),
         None => {
             let element = Node::from(this.private_name("#element#"));
             let binding = form(Head::Local, [form(Head::Assign, [pattern.clone(), element.clone()])]);
             form(Head::Arrow, [element, form(Head::Block, [binding, body])])
+        }
+    }
+}
+
+fn variables_of(specification: &Node) -> Vec<Name> {
+    match (specification.head(), specification.children.as_slice()) {
+        (Some(Head::Filter), [_, inner @ ..]) => inner.iter().flat_map(variables_of).collect(),
+        _ => specification.bound_names(),
+    }
+}
+
+/// In `[... for i in a for j in b]`, gives each element its own `i` if it assigns to that.
+fn copy_outer_variables(outer: &mut Node) {
+    let Some((mut body, specifications)) = outer.children.split_first_mut() else { return };
+    while matches!(body.head(), Some(Head::Flatten | Head::Generator)) && !body.children.is_empty() {
+        body = &mut body.children[0];
+    }
+    for name in specifications.iter().flat_map(variables_of).filter(|name| !is_placeholder(name.symbol)) {
+        let assigns = |node: &Node| {
+            matches!(node.head(), Some(Head::Assign | Head::Other(_)))
+                && node.children.first().is_some_and(|place| place.bound_names().contains(&name))
+        };
+        if body.any(&assigns) {
+            *body = form(Head::Let, [form(Head::Assign, [name.into(), name.into()]), body.take()]);
         }
     }
 }
@@ -36,7 +60,8 @@ impl Desugarer<'_> {
     }
 
     pub(super) fn generator(&mut self, mut node: Node) -> Lowered<Node> {
-        if let Some([inner]) = node.take_parts(Head::Flatten) {
+        if let Some([mut inner]) = node.take_parts(Head::Flatten) {
+            copy_outer_variables(&mut inner);
             return Ok(call(base_member("Iterators", "Flatten"), [self.lower(inner)?]));
         }
         if node.children.len() < 2 {

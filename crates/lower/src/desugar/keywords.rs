@@ -53,7 +53,9 @@ impl Desugarer<'_> {
 
         let exposed = keywords.iter().map(|keyword| declare(Declaration::Keyword, keyword.name));
         method.body = form(Head::Block, exposed.chain([method.body]).collect::<Vec<_>>());
-        let named = keywords.into_iter().chain(others.map(|name| Parameter::new(name, None)));
+        let named = keywords
+            .into_iter()
+            .chain(others.map(|name| Parameter { is_keyword_rest: true, ..Parameter::new(name, None) }));
         method.parameters = std::iter::once(helper).chain(named).collect();
         method.self_position = Some(method.parameters.len());
         method.parameters.extend(positional);

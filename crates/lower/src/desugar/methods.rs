@@ -1,7 +1,7 @@
 //! Definitions of functions and macros, as calls of `define_method`.
 
 use limpid_heap::Value;
-use limpid_object::{Symbol, type_of};
+use limpid_object::{Module, Symbol, type_of};
 
 use super::signature::{Parameter, Signature};
 use super::types::TypeParameter;
@@ -120,7 +120,7 @@ impl Desugarer<'_> {
             }
             self.pending_flags = Flags::default();
             let name = self.lower(children.remove(0))?;
-            return Ok(self.define(Some(name), Vec::new()));
+            return Ok(self.define(Some(name), None, Vec::new()));
         }
         let [signature, body] = self.exactly(head, children)?;
         let signature = self.signature(signature, head == Head::Arrow)?;
@@ -166,8 +166,13 @@ impl Desugarer<'_> {
     }
 
     /// `function` is lowered, and is `None` for an anonymous function.
-    pub(super) fn define(&mut self, function: Option<Node>, methods: Vec<Node>) -> Node {
-        let definition = Definition { is_anonymous: function.is_none(), body: block(methods), ..Definition::default() };
+    pub(super) fn define(
+        &mut self,
+        function: Option<Node>,
+        anonymous_name: Option<Symbol>,
+        methods: Vec<Node>,
+    ) -> Node {
+        let definition = Definition { anonymous_name, body: block(methods), ..Definition::default() };
         Node::new(Kind::Define(definition.add_to(self.unit)), [function.unwrap_or_default()])
     }
 
@@ -175,7 +180,7 @@ impl Desugarer<'_> {
     fn callee(&mut self, callee: Option<Node>) -> Lowered<(Option<Node>, Symbol, Parameter)> {
         let own_name = Name { symbol: Symbol::new("#self#"), layer: Layer::CALLER };
         let own = Parameter::new(own_name, Some(Node::leaf(Kind::OwnType)));
-        let Some(callee) = callee else { return Ok((None, Symbol::new("#anonymous"), own)) };
+        let Some(callee) = callee else { return Ok((None, Symbol::new(&format!("#{}", Module::next_counter())), own)) };
         let mut named = if callee.is(Head::Typed) { callee.children.last().unwrap_or(&callee) } else { &callee };
         while let (Some(Head::Curly | Head::Where), Some(inner)) = (named.head(), named.children.first()) {
             named = inner;
@@ -206,10 +211,10 @@ impl Desugarer<'_> {
         own.name = constructor_self.unwrap_or(own.name);
         let first_line = body.children.first().filter(|first| first.is_line() && body.is(Head::Block));
         let origin = first_line.map_or(self.origin, |line| line.origin);
+        positional.insert(0, own);
         if positional.iter().any(|parameter| parameter.pattern.is_some()) {
             body = with_destructuring(&positional, body);
         }
-        positional.insert(0, own);
         let method = Method {
             name,
             parameters: positional,
@@ -227,7 +232,8 @@ impl Desugarer<'_> {
             self.keyword_methods(method, keywords, other_keywords, &mut statements)?;
         }
         self.construction = outer_construction;
-        Ok(self.define(function, statements))
+        let anonymous_name = function.is_none().then_some(name);
+        Ok(self.define(function, anonymous_name, statements))
     }
 
     /// Adds the method, and one for each way to leave optional arguments out.
@@ -264,12 +270,12 @@ impl Desugarer<'_> {
         let static_parameters: Vec<Node> = type_parameters.iter().map(|parameter| parameter.name.into()).collect();
         let is_vararg = parameters.last().is_some_and(|last| last.is_vararg);
         let names: Vec<Node> = parameters.iter().map(|parameter| parameter.name.into()).collect();
+        let argument_names = simple_vector(parameters.iter().map(Parameter::label).map(symbol));
         let mut types = Vec::new();
         for (position, parameter) in parameters.into_iter().enumerate() {
             flags.nospecialize |= if parameter.is_unspecialized { slot_bit(position) } else { 0 };
             types.push(self.lower(parameter.annotation.unwrap_or_else(|| core("Any")))?);
         }
-        let argument_names = simple_vector(names.iter().flat_map(Node::symbol).map(symbol));
         let variables = Node::new(Kind::TypeVariables, static_parameters.clone());
         let function = Function {
             parameters: names,

@@ -1,5 +1,7 @@
 //! Takes the signature of a method apart.
 
+use limpid_object::Symbol;
+
 use super::Desugarer;
 use super::types::TypeParameter;
 use crate::build::*;
@@ -16,12 +18,27 @@ pub struct Parameter {
     pub pattern: Option<Node>,
     /// For a vararg, `annotation` is the whole `Vararg` type.
     pub is_vararg: bool,
+    /// Whether it holds the keywords that no other parameter takes.
+    pub is_keyword_rest: bool,
     pub is_unspecialized: bool,
 }
 
 impl Parameter {
     pub fn new(name: Name, annotation: Option<Node>) -> Parameter {
-        Parameter { name, annotation, default: None, pattern: None, is_vararg: false, is_unspecialized: false }
+        Parameter {
+            name,
+            annotation,
+            default: None,
+            pattern: None,
+            is_vararg: false,
+            is_keyword_rest: false,
+            is_unspecialized: false,
+        }
+    }
+
+    /// Its name as reflection gives it.
+    pub fn label(&self) -> Symbol {
+        if self.is_keyword_rest { Symbol::new(&format!("{}...", self.name.symbol)) } else { self.name.symbol }
     }
 
     /// The argument that passes this parameter on to another method.

@@ -128,7 +128,7 @@ impl Desugarer<'_> {
     }
 
     /// Makes the type and binds its name. Until then the name is a local, so that the type can refer to itself.
-    pub(super) fn declare_type(&mut self, header: Header, layout: Layout) -> Lowered<Node> {
+    pub(super) fn declare_type(&mut self, header: Header, mut layout: Layout) -> Lowered<Node> {
         let Header { name, parameters, supertype } = header;
         let own = self.unit.temporary();
         let declaration = [
@@ -145,6 +145,7 @@ impl Desugarer<'_> {
         let supertype = self.lower(supertype.unwrap_or_else(|| core("Any")))?;
         let mut completion = vec![call_builtin("set_supertype!", [own.clone(), supertype])];
         if matches!(layout.kind, "struct" | "mutable") {
+            layout.field_types.iter_mut().for_each(|field_type| self.unqualify(field_type, name));
             let field_types = simple_vector(self.lower_all(layout.field_types)?);
             completion.push(call_builtin("set_field_types!", [own.clone(), field_types]));
         }
@@ -160,6 +161,19 @@ impl Desugarer<'_> {
             call_builtin("bind_type!", [self.module(), symbol(name.symbol), own]),
             latest_world(),
         ]))
+    }
+
+    /// Turns `ThisModule.Name` into `Name`, as the global is not there until the type is complete.
+    fn unqualify(&self, node: &mut Node, name: Name) {
+        match node.parts(Head::Dot) {
+            Some([module, member])
+                if member.quoted_symbol() == Some(name.symbol)
+                    && module.last_name() == Some(self.unit.module.name()) =>
+            {
+                *node = name.into();
+            }
+            _ => node.children.iter_mut().for_each(|child| self.unqualify(child, name)),
+        }
     }
 
     /// `abstract type` and `primitive type`.

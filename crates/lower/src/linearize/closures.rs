@@ -131,7 +131,7 @@ impl<'a> Emitter<'a> {
         }
         let own_type = self.closure_type(type_name, parameters);
         let instance = self.call_builtin("new", std::iter::once(own_type).chain(fields));
-        if !definition.is_anonymous {
+        if definition.anonymous_name.is_none() {
             self.write(subject, instance);
         }
         Ok(instance)

@@ -74,8 +74,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// Takes the exits of all but the outermost `kept` regions.
-    fn unwind(&mut self, kept: usize) -> Lowered<()> {
+    /// Takes the exits of all but the outermost `kept` regions, and then emits the end of the path.
+    pub(super) fn unwind(&mut self, kept: usize, end: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<()> {
         let (mut left, hints) = (Vec::new(), self.hints);
         while self.regions.len() > kept {
             left.extend(self.regions.pop());
@@ -83,6 +83,7 @@ impl<'a> Emitter<'a> {
             self.hints = hints;
             self.take_exit(exit)?;
         }
+        end(self)?;
         self.regions.extend(left.into_iter().rev());
         self.hints = hints;
         Ok(())
@@ -104,7 +105,7 @@ impl<'a> Emitter<'a> {
         if self.is_variable(value) && self.regions.iter().any(|region| matches!(region.exit, Exit::Leave(Some(_)))) {
             value = self.copy(value);
         }
-        self.unwind(1)?;
+        self.unwind(1, |_| Ok(()))?;
         self.emit(Statement::Return { value });
         Ok(())
     }
@@ -137,7 +138,7 @@ impl<'a> Emitter<'a> {
         let Some((mark, kept)) = self.find_mark(label) else {
             return fault(self.assembler.origin, "misplaced label: a @goto cannot enter a try block");
         };
-        self.unwind(kept)?;
+        self.unwind(kept, |_| Ok(()))?;
         self.assembler.goto(mark);
         Ok(())
     }

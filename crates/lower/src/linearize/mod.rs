@@ -242,6 +242,7 @@ impl<'a> Emitter<'a> {
             (Kind::Label(label), _) => self.place_label(label, target),
             (Kind::Goto(label), _) => self.goto(label),
             (Kind::Return, [value]) => self.return_value(value),
+            (Kind::ReturnOutside, [value]) => self.unwind(1, |this| this.node(value, Target::Return)),
             (Kind::Catch | Kind::Finally | Kind::OnExit, _) => self.guarded(node, target),
             (Kind::CurrentException, _) => self.produce(target, |to| Statement::CurrentException { to }),
             (Kind::BoundsCheck, _) => self.produce(target, |to| Statement::BoundsCheck { to }),

@@ -5,7 +5,8 @@ default_group(file) = Symbol(first(splitext(basename(String(file)))))
 
 function logging_code(m::Module, source::LineNumberNode, level, message, extras::Tuple)
     file = source.file === nothing ? "?" : String(source.file)
-    id = Symbol(join(fullname(m), '_'), '_', string(hash(string(file, source.line, message, extras...)) % UInt32; base=16, pad=8))
+    id = Symbol(join(fullname(m), '_'), '_',
+                string(hash(string(file, source.line, message, extras...)) % UInt32; base=16, pad=8))
     details = Dict{Symbol,Any}(:_module => m, :_id => QuoteNode(id), :_file => file, :_line => source.line,
                                :_group => QuoteNode(default_group(file)))
     values = Any[]

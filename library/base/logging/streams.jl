@@ -36,7 +36,8 @@ function handle_message(logger::SimpleLogger, level, message, _module, group, id
     within_limit!(logger.message_limits, id, values) || return nothing
     lines = message_lines(message)
     append!(lines, "  $name = $value" for (name, value) in values if name !== :maxlog)
-    write(destination(logger), string("┌ ", level_name(level), ": ", join(lines, "\n│ "), "\n└ @ ", _module, ' ', file, ':', line, '\n'))
+    write(destination(logger),
+          string("┌ ", level_name(level), ": ", join(lines, "\n│ "), "\n└ @ ", _module, ' ', file, ':', line, '\n'))
     return nothing
 end
 
@@ -53,7 +54,8 @@ struct ConsoleLogger <: StreamLogger
     message_limits::Dict{Any,Int}
 end
 
-ConsoleLogger(stream::IO, min_level=Info; meta_formatter=default_metafmt, show_limited::Bool=true, right_justify::Int=0) =
+ConsoleLogger(stream::IO, min_level=Info; meta_formatter=default_metafmt, show_limited::Bool=true,
+              right_justify::Int=0) =
     ConsoleLogger(stream, min_level, meta_formatter, show_limited, right_justify, Dict{Any,Int}())
 ConsoleLogger(min_level=Info; options...) = ConsoleLogger(CurrentStderr(), min_level; options...)
 
@@ -72,7 +74,8 @@ end
 
 showvalue(io::IO, value) = show(io, MIME"text/plain"(), value)
 showvalue(io::IO, exception::Exception) = showerror(io, exception)
-showvalue(io::IO, (exception, trace)::Tuple{Exception,Any}) = showerror(io, exception, trace; backtrace=trace !== nothing)
+showvalue(io::IO, (exception, trace)::Tuple{Exception,Any}) =
+    showerror(io, exception, trace; backtrace=trace !== nothing)
 
 function value_lines(logger::ConsoleLogger, stream::IO, values)
     rows, columns = displaysize(stream)

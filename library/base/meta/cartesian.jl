@@ -1,4 +1,7 @@
-"Macros that write code for any number of dimensions. In their arguments, `d -> ex` stands for `ex` with each dimension in place of `d`, and `i_d` there becomes `i_1`, `i_2` and so on."
+"""
+Macros that write code for any number of dimensions. In their arguments, `d -> ex` stands for `ex` with each dimension
+in place of `d`, and `i_d` there becomes `i_1`, `i_2` and so on.
+"""
 module Cartesian
 
 using Base: isexpr
@@ -14,7 +17,8 @@ function substitute(ex, name::Symbol, d::Int)
     ex isa Expr || return ex
     args = Any[substitute(arg, name, d) for arg in ex.args]
     # `i_{d-1}` names the variable of another dimension.
-    if ex.head === :curly && length(args) == 2 && args[1] isa Symbol && endswith(String(args[1]), '_') && args[2] isa Int
+    if ex.head === :curly && length(args) == 2 && args[1] isa Symbol && endswith(String(args[1]), '_') &&
+        args[2] isa Int
         return Symbol(args[1], args[2])
     end
     return folded(Expr(ex.head, args...))

@@ -26,7 +26,7 @@ end
 "An expression that gives `ex` when it is evaluated, after interpolation."
 quot(ex) = Expr(:quote, ex)
 
-"The expression lowered in module `m`, as an `Expr(:thunk)` that `eval` runs; an `Expr(:error)` if its syntax is invalid."
+"The expression lowered in module `m`, as an `Expr(:thunk)` that `eval` runs, or else an `Expr(:error)`."
 lower(m::Module, ex) = Core.lower(m, ex)
 
 "As `lower`, for the expression written, in this module or in the one given first."
@@ -46,7 +46,8 @@ end
 
 """
 The expression that `text` holds; given `start`, the one that begins there and the index after it.
-A fault throws a `ParseError`, or with `raise=false` gives an `Expr(:error)`. Unfinished code gives an `Expr(:incomplete)`.
+A fault throws a `ParseError`, or with `raise=false` gives an `Expr(:error)`.
+Unfinished code gives an `Expr(:incomplete)`.
 """
 function parse(text::AbstractString, start::Integer; filename="none", greedy::Bool=true, raise::Bool=true,
                depwarn::Bool=true)

@@ -7,7 +7,8 @@ end
 
 UUID(id::UUID) = id
 UUID(text::AbstractString) = parse(UUID, text)
-UUID(parts::Union{NTuple{2,UInt64},NTuple{4,UInt32}}) = UUID(foldr((part, high) -> high << 8sizeof(part) | part, parts; init=UInt128(0)))
+UUID(parts::Union{NTuple{2,UInt64},NTuple{4,UInt32}}) =
+    UUID(foldr((part, high) -> high << 8sizeof(part) | part, parts; init=UInt128(0)))
 UInt128(id::UUID) = id.value
 
 convert(::Type{NTuple{2,UInt64}}, id::UUID) = ntuple(i -> (id.value >> 64(i - 1)) % UInt64, 2)

@@ -7,7 +7,8 @@ for P in (Week, Month, Quarter, Year)
     unit = unit_name(P)
     first_day, last_day = Symbol(:firstdayof, unit), Symbol(:lastdayof, unit)
     @eval @doc $("The first day of the $unit that holds a date.") $first_day(date::Dated) = floor(date, $P)
-    @eval @doc $("The last day of the $unit that holds a date.") $last_day(date::Dated) = floor(date, $P) + $P(1) - Day(1)
+    @eval @doc $("The last day of the $unit that holds a date.") $last_day(date::Dated) =
+        floor(date, $P) + $P(1) - Day(1)
 end
 
 # The first of `start`, `start + step` and so on that `accept` takes.
@@ -21,7 +22,8 @@ function adjust(accept::Function, start::TimeType, step::Period, limit::Integer)
     throw(ArgumentError("Adjustment limit reached: $limit iterations"))
 end
 
-adjust(accept::Function, start::TimeType; step::Period=Day(1), limit::Integer=10_000) = adjust(accept, start, step, limit)
+adjust(accept::Function, start::TimeType; step::Period=Day(1), limit::Integer=10_000) =
+    adjust(accept, start, step, limit)
 
 # With a function first, a constructor searches on from the parts given, by default in the next shorter unit.
 for T in (Date, DateTime, Time), count in 1:length(units(T))
@@ -43,7 +45,9 @@ toprev(start::TimeType, weekday::Integer; same::Bool=false) = toprev(is_weekday(
 is_weekday(weekday::Integer) = 1 <= weekday <= 7 ? date -> dayofweek(date) == weekday : throw(KeyError(weekday))
 
 "The first such weekday in the month of a date, or with `of=Year` in its year."
-tofirst(date::TimeType, weekday::Integer; of::Union{Type{Year},Type{Month}}=Month) = tonext(floor(date, of), weekday; same=true)
+tofirst(date::TimeType, weekday::Integer; of::Union{Type{Year},Type{Month}}=Month) =
+    tonext(floor(date, of), weekday; same=true)
 
 "The last such weekday in the month of a date, or with `of=Year` in its year."
-tolast(date::TimeType, weekday::Integer; of::Union{Type{Year},Type{Month}}=Month) = toprev(floor(date, of) + of(1), weekday)
+tolast(date::TimeType, weekday::Integer; of::Union{Type{Year},Type{Month}}=Month) =
+    toprev(floor(date, of) + of(1), weekday)

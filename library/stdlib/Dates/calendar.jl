@@ -29,7 +29,8 @@ function yearmonthday(days::Integer)
     days_before_year(years) > day_of_era && (years -= 1)
     day_of_year = day_of_era - days_before_year(years)
     months = (5day_of_year + 2) ÷ 153
-    return 400eras + years + (months >= 10), months >= 10 ? months - 9 : months + 3, day_of_year - days_before_month(months) + 1
+    return 400eras + years + (months >= 10), months >= 10 ? months - 9 :
+        months + 3, day_of_year - days_before_month(months) + 1
 end
 
 "The day of the week, from 1 for Monday to 7 for Sunday."

@@ -32,7 +32,8 @@ convert(::Type{P}, compound::CompoundPeriod) where {P<:Period} =
     P === Period ? throw(MethodError(convert, (P, compound))) : sum(P, compound.periods; init=zero(P))
 Base.promote_rule(::Type{CompoundPeriod}, ::Type{<:Period}) = CompoundPeriod
 zero(::Union{CompoundPeriod,Type{CompoundPeriod}}) = CompoundPeriod()
-show(io::IO, compound::CompoundPeriod) = isempty(compound.periods) ? print(io, "empty period") : join(io, compound.periods, ", ")
+show(io::IO, compound::CompoundPeriod) =
+    isempty(compound.periods) ? print(io, "empty period") : join(io, compound.periods, ", ")
 
 +(a::AnyPeriod, b::AnyPeriod) = CompoundPeriod(vcat(periods(a), periods(b)))
 -(a::AnyPeriod, b::AnyPeriod) = a + -b
@@ -51,7 +52,8 @@ end
 ==(a::AnyPeriod, b::AnyPeriod) = extent(a) == extent(b)
 Base.isequal(a::CompoundPeriod, b::AnyPeriod) = a.periods == filter(!iszero, periods(b))
 Base.isequal(a::Period, b::CompoundPeriod) = isequal(b, a)
-hash(compound::CompoundPeriod, h::UInt) = isempty(compound.periods) ? hash(Day(0), h) : foldr(hash, compound.periods; init=h)
+hash(compound::CompoundPeriod, h::UInt) =
+    isempty(compound.periods) ? hash(Day(0), h) : foldr(hash, compound.periods; init=h)
 
 function isless(a::AnyPeriod, b::AnyPeriod)
     (months, nanoseconds), (other_months, other_nanoseconds) = extent(a), extent(b)

@@ -37,7 +37,8 @@ quarter(date) = quarterofyear(date)
 week(days::Integer) = cld(dayofyear(yearmonthday(days + 4 - dayofweek(days))...), 7)
 week(date::TimeType) = week(days(date))
 
-for (part, P, limit) in ((:hour, Hour, 24), (:minute, Minute, 60), (:second, Second, 60), (:millisecond, Millisecond, 1000),
+for (part, P, limit) in ((:hour, Hour, 24), (:minute, Minute, 60), (:second, Second, 60),
+                         (:millisecond, Millisecond, 1000),
                          (:microsecond, Microsecond, 1000), (:nanosecond, Nanosecond, 1000))
     @eval @doc $("The $part of a time, from 0 to $(limit - 1).") $part(time::Time) = value(time) ÷ $(scale(P)) % $limit
     @eval (::Type{$P})(time::Union{Time,DateTime}) = $P($part(time))

@@ -30,10 +30,12 @@ for (names, kind) in ((ENGLISH.months, "month"), (ENGLISH.days_of_week, "weekday
     kind == "weekday" && @eval $(Symbol("is", lowercase(name)))(date::TimeType) = dayofweek(date) == $number
 end
 
-for (naming, list, part, what) in ((:monthname, :months, :month, "name of a month"), (:monthabbr, :months_abbr, :month, "short name of a month"),
+for (naming, list, part, what) in ((:monthname, :months, :month, "name of a month"),
+                                   (:monthabbr, :months_abbr, :month, "short name of a month"),
                                    (:dayname, :days_of_week, :dayofweek, "name of a weekday"),
                                    (:dayabbr, :days_of_week_abbr, :dayofweek, "short name of a weekday"))
-    @eval @doc $("The $what, from its number or from a date.") $naming(number::Integer, locale::DateLocale) = locale.$list[number]
+    @eval @doc $("The $what, from its number or from a date.") $naming(number::Integer, locale::DateLocale) =
+        locale.$list[number]
     @eval $naming(number::Integer; locale="english") = $naming(number, to_locale(locale))
     @eval $naming(date::TimeType; locale="english") = $naming($part(date), to_locale(locale))
 end

@@ -70,24 +70,29 @@ function read_directive!(reading::Reading, directive::Directive, is_packed::Bool
 end
 
 parts(::Type{Date}, r::Reading) = (r.year, r.month, r.day)
-parts(::Type{DateTime}, r::Reading) = (r.year, r.month, r.day, r.hour, r.minute, r.second, r.nanoseconds ÷ 1_000_000, r.half)
+parts(::Type{DateTime}, r::Reading) =
+    (r.year, r.month, r.day, r.hour, r.minute, r.second, r.nanoseconds ÷ 1_000_000, r.half)
 parts(::Type{Time}, r::Reading) =
     (r.hour, r.minute, r.second, r.nanoseconds ÷ 1_000_000, r.nanoseconds ÷ 1000 % 1000, r.nanoseconds % 1000, r.half)
 
 # The `T` that `text` spells, or the exception that says why it spells none.
 function read_moment(::Type{T}, text::String, layout::DateFormat) where {T<:TimeType}
-    isempty(text) && return ArgumentError("Cannot parse an empty string as a " * (T === DateTime ? "DateTime" : "Date or Time"))
+    isempty(text) &&
+        return ArgumentError("Cannot parse an empty string as a " * (T === DateTime ? "DateTime" : "Date or Time"))
     reading = Reading(text, 1, 1, 1, 1, 0, 0, 0, 0, TWENTYFOURHOUR)
     directives = layout.directives
     for (i, directive) in enumerate(directives)
         start = reading.position
         start > ncodeunits(text) && break
-        read_directive!(reading, directive, i < length(directives) && directives[i+1].code != LITERAL, layout.locale) && continue
+        read_directive!(reading, directive, i < length(directives) && directives[i+1].code != LITERAL, layout.locale) &&
+            continue
         kind = directive.code == LITERAL ? "Delim" : "DatePart"
         return ArgumentError("Unable to parse date time. Expected directive $kind($(directive.text)) at char $start")
     end
-    reading.position <= ncodeunits(text) && return ArgumentError("Found extra characters at the end of date time string")
-    T === DateTime && reading.nanoseconds % 1_000_000 != 0 && return ArgumentError("A DateTime holds no part of a millisecond")
+    reading.position <= ncodeunits(text) &&
+        return ArgumentError("Found extra characters at the end of date time string")
+    T === DateTime && reading.nanoseconds % 1_000_000 != 0 &&
+        return ArgumentError("A DateTime holds no part of a millisecond")
     fault = validargs(T, parts(T, reading)...)
     return fault === nothing ? T(parts(T, reading)...) : fault
 end
@@ -104,5 +109,6 @@ end
 
 for T in (:Date, :DateTime, :Time)
     @eval $T(text::AbstractString, layout::DateFormat=default_format($T)) = parse($T, text, layout)
-    @eval $T(text::AbstractString, pattern::AbstractString; locale=ENGLISH) = parse($T, text, DateFormat(pattern, locale))
+    @eval $T(text::AbstractString, pattern::AbstractString; locale=ENGLISH) =
+        parse($T, text, DateFormat(pattern, locale))
 end

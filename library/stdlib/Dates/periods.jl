@@ -45,7 +45,8 @@ value(period::Period) = period.value
 scaled(period::Period) = widemul(value(period), scale(typeof(period)))
 default(::Union{P,Type{P}}) where {P<:Period} = P(P <: DatePeriod ? 1 : 0)
 
-print(io::IO, period::Period) = print(io, value(period), ' ', unit_name(typeof(period)), abs(value(period)) == 1 ? "" : "s")
+print(io::IO, period::Period) =
+    print(io, value(period), ' ', unit_name(typeof(period)), abs(value(period)) == 1 ? "" : "s")
 show(io::IO, period::Period) = print(io, typeof(period), '(', value(period), ')')
 show(io::IO, ::MIME"text/plain", period::Period) = print(io, period)
 Base.is_evident(::Type{P}) where {P<:Period} = isconcretetype(P)
@@ -91,7 +92,8 @@ isless(a::Period, b::Period) = is_comparable(a, b) ? scaled(a) < scaled(b) : thr
 rem(period::P, divisor::Real) where {P<:Period} = P(rem(value(period), Int64(divisor)))
 mod(period::P, divisor::Real) where {P<:Period} = P(mod(value(period), Int64(divisor)))
 /(period::P, divisor::Real) where {P<:Period} = P(value(period) / divisor)
-div(period::P, divisor::Real, mode::RoundingMode=RoundToZero) where {P<:Period} = P(div(value(period), Int64(divisor), mode))
+div(period::P, divisor::Real, mode::RoundingMode=RoundToZero) where {P<:Period} =
+    P(div(value(period), Int64(divisor), mode))
 
 for operation in (:+, :-, :rem, :mod, :(Base.gcd), :(Base.lcm))
     @eval $operation(a::P, b::P) where {P<:Period} = P($operation(value(a), value(b)))
@@ -115,7 +117,8 @@ in_units(::Type{P}, period::OtherPeriod) where {P} = scaled(period) * 30.436875 
 
 tons(period::Period) = in_units(Nanosecond, period)
 toms(period::Period) = in_units(Millisecond, period)
-toms(period::Union{Microsecond,Nanosecond}) = div(value(period), scale(Millisecond) ÷ scale(typeof(period)), RoundNearest)
+toms(period::Union{Microsecond,Nanosecond}) =
+    div(value(period), scale(Millisecond) ÷ scale(typeof(period)), RoundNearest)
 days(period::Period) = in_units(Day, period)
 seconds(period::Period) = in_units(Second, period)
 seconds(period::Union{Millisecond,Microsecond,Nanosecond}) = value(period) / (scale(Second) ÷ scale(typeof(period)))

@@ -28,7 +28,8 @@ end
 
 Base.length(r::MomentRange) = isempty(r) ? 0 : steps_within(first(r), step(r), last(r)) + 1
 Base.iterate(r::MomentRange) = iterate(r, (0, length(r)))
-Base.iterate(r::MomentRange, (done, count)::Tuple{Int,Int}) = done < count ? (first(r) + done * step(r), (done + 1, count)) : nothing
+Base.iterate(r::MomentRange, (done, count)::Tuple{Int,Int}) =
+    done < count ? (first(r) + done * step(r), (done + 1, count)) : nothing
 
 function Base.in(moment::T, r::StepRange{T,<:Period}) where {T<:TimeType}
     i = steps_within(first(r), step(r), moment) + 1

@@ -26,8 +26,10 @@ floor(date::Date, precision::Day) = epochdays2date(multiple_below(date2epochdays
 floor(moment::DateTime, precision::DatePeriod) = DateTime(floor(Date(moment), precision))
 floor(moment::DateTime, precision::TimePeriod) =
     epochms2datetime(multiple_below(datetime2epochms(moment), precision, toms(oneunit(precision))))
-floor(time::Time, precision::TimePeriod) = Time(Nanosecond(multiple_below(value(time), precision, scale(typeof(precision)))))
-floor(period::FixedPeriod, precision::P) where {P<:FixedPeriod} = P(multiple_below(scaled(period), precision, scale(P)) ÷ scale(P))
+floor(time::Time, precision::TimePeriod) =
+    Time(Nanosecond(multiple_below(value(time), precision, scale(typeof(precision)))))
+floor(period::FixedPeriod, precision::P) where {P<:FixedPeriod} =
+    P(multiple_below(scaled(period), precision, scale(P)) ÷ scale(P))
 
 const Roundable = Union{TimeType,FixedPeriod}
 

@@ -57,9 +57,11 @@ show(io::IO, half::AMPM) = print(io, half.name)
     ArgumentError("$part: $count out of range ($low:$high)")
 
 # Each `…_fault` gives the exception for parts that are out of range, or `nothing`.
-range_fault(part::String, count::Int64, low::Int64, high::Int64) = low <= count <= high ? nothing : out_of_range(part, count, low, high)
+range_fault(part::String, count::Int64, low::Int64, high::Int64) =
+    low <= count <= high ? nothing : out_of_range(part, count, low, high)
 
-date_fault(y::Int64, m::Int64, d::Int64) = 1 <= m <= 12 ? range_fault("Day", d, 1, daysinmonth(y, m)) : out_of_range("Month", m, 1, 12)
+date_fault(y::Int64, m::Int64, d::Int64) =
+    1 <= m <= 12 ? range_fault("Day", d, 1, daysinmonth(y, m)) : out_of_range("Month", m, 1, 12)
 
 function clock_fault(h::Int64, mi::Int64, s::Int64, ms::Int64, half::AMPM)
     low, high = half === TWENTYFOURHOUR ? (0, 23) : (1, 12)
@@ -71,13 +73,15 @@ end
 
 validargs(::Type{Date}, y::Int64, m::Int64, d::Int64) = date_fault(y, m, d)
 
-function validargs(::Type{DateTime}, y::Int64, m::Int64, d::Int64, h::Int64, mi::Int64, s::Int64, ms::Int64, half::AMPM=TWENTYFOURHOUR)
+function validargs(::Type{DateTime}, y::Int64, m::Int64, d::Int64, h::Int64, mi::Int64, s::Int64, ms::Int64,
+                   half::AMPM=TWENTYFOURHOUR)
     fault = date_fault(y, m, d)
     is_midnight = h == 24 && mi == s == ms == 0 && half === TWENTYFOURHOUR
     return fault !== nothing || is_midnight ? fault : clock_fault(h, mi, s, ms, half)
 end
 
-function validargs(::Type{Time}, h::Int64, mi::Int64, s::Int64, ms::Int64, us::Int64, ns::Int64, half::AMPM=TWENTYFOURHOUR)
+function validargs(::Type{Time}, h::Int64, mi::Int64, s::Int64, ms::Int64, us::Int64, ns::Int64,
+                   half::AMPM=TWENTYFOURHOUR)
     0 <= us <= 999 || return out_of_range("Microsecond", us, 0, 999)
     0 <= ns <= 999 || return out_of_range("Nanosecond", ns, 0, 999)
     return clock_fault(h, mi, s, ms, half)
@@ -96,7 +100,8 @@ function Date(y::Int64, m::Int64=1, d::Int64=1)
     return Date(UTD(totaldays(y, m, d)))
 end
 
-function DateTime(y::Int64, m::Int64=1, d::Int64=1, h::Int64=0, mi::Int64=0, s::Int64=0, ms::Int64=0, half::AMPM=TWENTYFOURHOUR)
+function DateTime(y::Int64, m::Int64=1, d::Int64=1, h::Int64=0, mi::Int64=0, s::Int64=0, ms::Int64=0,
+                  half::AMPM=TWENTYFOURHOUR)
     refuse(validargs(DateTime, y, m, d, h, mi, s, ms, half))
     return DateTime(UTM(totaldays(y, m, d) * MILLISECONDS_IN_DAY + clock_milliseconds(h, mi, s, ms, half)))
 end
@@ -107,7 +112,8 @@ function Time(h::Int64, mi::Int64=0, s::Int64=0, ms::Int64=0, us::Int64=0, ns::I
 end
 
 Date(y, m=1, d=1) = Date(Int64(y), Int64(m), Int64(d))
-DateTime(y, m=1, d=1, h=0, mi=0, s=0, ms=0, half::AMPM=TWENTYFOURHOUR) = DateTime(map(Int64, (y, m, d, h, mi, s, ms))..., half)
+DateTime(y, m=1, d=1, h=0, mi=0, s=0, ms=0, half::AMPM=TWENTYFOURHOUR) =
+    DateTime(map(Int64, (y, m, d, h, mi, s, ms))..., half)
 Time(h, mi=0, s=0, ms=0, us=0, ns=0, half::AMPM=TWENTYFOURHOUR) = Time(map(Int64, (h, mi, s, ms, us, ns))..., half)
 
 units(::Type{Date}) = (Year, Month, Day)
@@ -148,7 +154,8 @@ convert(::Type{Day}, date::Date) = Day(value(date))
 convert(::Type{Millisecond}, moment::DateTime) = Millisecond(value(moment))
 Base.promote_rule(::Type{Date}, ::Type{DateTime}) = DateTime
 
-for (T, U) in ((Date, Date), (DateTime, DateTime), (Time, Time), (Date, DateTime), (DateTime, Date)), compare in (:(==), :isless)
+for (T, U) in ((Date, Date), (DateTime, DateTime), (Time, Time), (Date, DateTime), (DateTime, Date)),
+    compare in (:(==), :isless)
     Common = T === U ? T : DateTime
     @eval $compare(a::$T, b::$U) = $compare(value(convert($Common, a)), value(convert($Common, b)))
 end

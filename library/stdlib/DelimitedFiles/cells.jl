@@ -19,7 +19,8 @@ row_start(cells::Cells, row::Int) = row == 1 ? 1 : cells.row_ends[row-1] + 1
 row_range(cells::Cells, row::Int) = row_start(cells, row):cells.row_ends[row]
 
 is_delimiter(c::Char, dialect::Dialect) =
-    dialect.delimiter === nothing ? c != dialect.line_end && (c == ' ' || c == '\t' || c == '\r') : c === dialect.delimiter
+    dialect.delimiter === nothing ? c != dialect.line_end && (c == ' ' || c == '\t' || c == '\r') :
+        c === dialect.delimiter
 ends_row(c::Char, dialect::Dialect) = c == dialect.line_end || c === dialect.comment
 
 # The index of the first character from `at` on that `stops` takes, or the one past the end.

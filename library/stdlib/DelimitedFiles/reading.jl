@@ -23,7 +23,8 @@ function fill_matrix(::Type{T}, cells::Cells, rows::UnitRange{Int}, width::Int, 
             value = cell_value(T, text)
             if value === nothing
                 strict || return nothing
-                why = j <= length(range) ? "file entry \"$text\" cannot be converted to $T" : "missing value at row $row column $j"
+                why = j <= length(range) ? "file entry \"$text\" cannot be converted to $T" :
+                    "missing value at row $row column $j"
                 error("at row $row, column $(min(j, length(range))) : ", ErrorException(why))
             end
             matrix[i, j] = value
@@ -37,7 +38,8 @@ function read_table(source, delimiter::Union{AbstractChar,Nothing}, T::Union{Typ
                     comments::Bool=false, comment_char::AbstractChar='#', dims=nothing, use_mmap::Bool=false)
     source isa AbstractString && !isfile(source) && throw(ArgumentError("Cannot open '$source': not a file"))
     text = source isa AbstractVector{UInt8} ? String(copy(source)) : read(source, String)
-    cells = split_cells(text, Dialect(delimiter, line_end, quotes, comments ? comment_char : nothing, skipblanks), skipstart)
+    cells = split_cells(text, Dialect(delimiter, line_end, quotes, comments ? comment_char : nothing, skipblanks),
+                        skipstart)
     count = length(cells.row_ends)
     count == 0 && error("at row 0, column 0 : ", ArgumentError("number of rows in dims must be > 0, got 0"))
     width = max(1, maximum(row -> length(row_range(cells, row)), 1:count))

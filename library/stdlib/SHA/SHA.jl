@@ -20,7 +20,8 @@ function update!(context::SHA_CTX, data::Union{Vector{UInt8},String,SubString{St
 end
 
 update!(context::SHA_CTX, data::AbstractString) = update!(context, String(data))
-update!(context::SHA_CTX, data::Union{AbstractVector{UInt8},Tuple{Vararg{UInt8}}}) = update!(context, collect(UInt8, data))
+update!(context::SHA_CTX, data::Union{AbstractVector{UInt8},Tuple{Vararg{UInt8}}}) =
+    update!(context, collect(UInt8, data))
 update!(context::SHA_CTX, data::AbstractVector{UInt8}, count::Integer) = update!(context, first(data, count))
 
 "Finishes a hash context, and gives the bytes of its hash."
@@ -80,13 +81,15 @@ for (number, (name, title, digest_size, block_size)) in enumerate(ALGORITHMS)
     startswith(title, "SHAKE") && continue
     @eval export $Context, $name, $keyed
     @eval @doc $("The $title hash of a string, bytes or a stream.") $name(data) = digest!(absorb!($Context(), data))
-    @eval @doc $("The HMAC of a message under a key, with the $title hash.") $keyed(key::AbstractVector{UInt8}, message) =
+    @eval @doc $("The HMAC of a message under a key, with the $title hash.") $keyed(key::AbstractVector{UInt8},
+                                                                                    message) =
         digest!(absorb!(HMAC_CTX($Context(), key), message))
 end
 
 for bits in (224, 256, 384, 512)
     short, long = Symbol(:sha, bits), Symbol(:sha2_, bits)
-    for (alias, name) in (short => long, Symbol(:hmac_, short) => Symbol(:hmac_, long), context_name(short) => context_name(long))
+    for (alias, name) in (short => long, Symbol(:hmac_, short) => Symbol(:hmac_, long),
+                          context_name(short) => context_name(long))
         @eval export $alias
         @eval @doc $("Another name for `$name`.") const $alias = $name
     end

@@ -18,7 +18,8 @@ function converted(p::Printer, value)
     p.conversion === nothing &&
         error("type `", typeof(value), "` is not a valid TOML type; give `TOML.print` a function that converts it")
     result = p.conversion(value)
-    result isa TOMLValue || error("the conversion of a `", typeof(value), "` gave a `", typeof(result), "`, which is not a valid TOML type")
+    result isa TOMLValue ||
+        error("the conversion of a `", typeof(value), "` gave a `", typeof(result), "`, which is not a valid TOML type")
     return result
 end
 
@@ -84,7 +85,7 @@ function put_header(p::Printer, path::Vector{Any}, brackets::Int, indent::Int)
     put(p, ']'^brackets, '\n')
 end
 
-# `depth` counts the headers above. `is_fresh` says that no blank line is due before the next header; it is returned too.
+# `depth` counts the headers above. `is_fresh` says that no blank line is due before a header, and is returned.
 function put_table(p::Printer, table::AbstractDict, path::Vector{Any}, depth::Int, is_fresh::Bool)
     all_entries = entries(p, table)
     for entry in all_entries
@@ -124,6 +125,7 @@ function print(conversion::Union{Function,Nothing}, io::IO, table::AbstractDict;
     return nothing
 end
 
-print(conversion::Union{Function,Nothing}, table::AbstractDict; options...) = print(conversion, stdout, table; options...)
+print(conversion::Union{Function,Nothing}, table::AbstractDict; options...) =
+    print(conversion, stdout, table; options...)
 print(io::IO, table::AbstractDict; options...) = print(nothing, io, table; options...)
 print(table::AbstractDict; options...) = print(nothing, stdout, table; options...)

@@ -10,7 +10,8 @@ struct ParserError <: Exception
 end
 
 Base.showerror(io::IO, e::ParserError) =
-    Base.print(io, "TOML Parser error:\n", something(e.filepath, "none"), ':', e.line, ':', e.column, " error: ", e.message,
+    Base.print(io, "TOML Parser error:\n", something(e.filepath, "none"), ':', e.line, ':', e.column, " error: ",
+               e.message,
                "\n  ", e.line_text, "\n  ", " "^textwidth(first(e.line_text, e.column - 1)), '^')
 
 mutable struct Scanner

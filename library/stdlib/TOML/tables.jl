@@ -12,7 +12,8 @@ function read_key!(s::Scanner)
         skip_spaces!(s)
         is_quoted = upcoming(s) in "\"'"
         part = is_quoted ? read_string!(s, false) : String(take_while!(is_bare, s))
-        is_quoted || !isempty(part) || fail(s, at_end(s) ? "unexpected end of file, expected a key" : "invalid bare key character")
+        is_quoted || !isempty(part) ||
+            fail(s, at_end(s) ? "unexpected end of file, expected a key" : "invalid bare key character")
         push!(parts, part)
         skip_spaces!(s)
         accept!(s, '.') || return parts
@@ -36,7 +37,8 @@ function read_array!(s::Scanner)
         accept!(s, ',') || upcoming(s) == ']' || fail(s, "expected comma between items in array")
     end
     T = isempty(items) ? Any : typeof(items[1])
-    return T <: Union{String,Int64,UInt64,Float64,Bool} && all(item -> item isa T, items) ? convert(Vector{T}, items) : items
+    return T <: Union{String,Int64,UInt64,Float64,Bool} && all(item -> item isa T, items) ? convert(Vector{T}, items) :
+        items
 end
 
 function read_inline_table!(s::Scanner)
@@ -79,7 +81,8 @@ function read_header!(s::Scanner, table::Table, origins::Origins)
     is_array = accept!(s, '[')
     start = s.position
     path = read_key!(s)
-    accept!(s, is_array ? "]]" : "]") || fail(s, is_array ? "expected end of array of tables ']]'" : "expected end of table ']'")
+    accept!(s, is_array ? "]]" : "]") ||
+        fail(s, is_array ? "expected end of array of tables ']]'" : "expected end of table ']'")
     name = pop!(path)
     for key in path
         inner = haskey(table, key) ? table[key] : add_table!(table, key, origins, :implied)

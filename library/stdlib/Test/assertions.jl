@@ -154,7 +154,8 @@ end
 function inference_code(allowed, ex)
     isexpr(ex, :ref) && (ex = Expr(:call, GlobalRef(Base, :getindex), ex.args...))
     isexpr(ex, :do) && (ex = Expr(:call, ex.args[1].args[1], ex.args[2], ex.args[1].args[2:end]...))
-    isexpr(ex, :., 2) && isexpr(ex.args[2], :tuple) && (ex = Expr(:call, GlobalRef(Base, :broadcast), ex.args[1], ex.args[2].args...))
+    isexpr(ex, :., 2) && isexpr(ex.args[2], :tuple) &&
+        (ex = Expr(:call, GlobalRef(Base, :broadcast), ex.args[1], ex.args[2].args...))
     isexpr(ex, :call) || error("@inferred requires a call expression")
     f = ex.args[1]
     if f isa Symbol && Base.isoperator(f) && startswith(String(f), '.') && f !== :..
@@ -163,7 +164,7 @@ function inference_code(allowed, ex)
     return :(check_inferred($allowed, $(esc(ex.args[1])), $(argument_code(ex.args[2:end])...)))
 end
 
-"Gives the value of a call, and throws unless the compiler infers its exact type, apart from an allowed type given first."
+"Gives the value of a call, and throws unless its exact type is inferred, apart from an allowed type given first."
 macro inferred(call)
     inference_code(Union{}, call)
 end

@@ -28,7 +28,8 @@ struct Fail <: Result
     backtrace::OptionalText
 end
 
-function Fail(test_type::Symbol, orig_expr, data, value, source::LineNumberNode; message_only::Bool=false, backtrace=nothing)
+function Fail(test_type::Symbol, orig_expr, data, value, source::LineNumberNode; message_only::Bool=false,
+              backtrace=nothing)
     shown = data === nothing ? nothing : string(data)
     return Fail(test_type, string(orig_expr), shown, string(value), nothing, source, message_only, backtrace)
 end
@@ -55,10 +56,13 @@ end
 limited(value) = sprint(show, value; context=:limit => true)
 indented(text::AbstractString, margin::String) = margin * replace(text, "\n" => "\n" * margin)
 
+is_own_frame(frame::Base.StackFrame) = frame.linfo !== nothing && frame.linfo.module === Test
+outside_test(trace::AbstractVector) = filter(frame -> !is_own_frame(Base.StackFrame(frame)), trace)
+
 # The message and trace of the exception that is being handled.
 function describe_thrown(exception)
     try
-        return sprint(showerror, exception, catch_backtrace(); context=:limit => true)
+        return sprint(showerror, exception, outside_test(catch_backtrace()); context=:limit => true)
     catch
         return string("a ", typeof(exception), ", which could not be shown")
     end
@@ -97,12 +101,14 @@ end
 function Base.show(io::IO, result::Error)
     print_heading(io, "Error During Test", result.source)
     if result.test_type === :test_nonbool
-        print(io, "\n  Expression evaluated to non-Boolean\n  Expression: ", result.orig_expr, "\n       Value: ", result.value)
+        print(io, "\n  Expression evaluated to non-Boolean\n  Expression: ", result.orig_expr, "\n       Value: ",
+              result.value)
     elseif result.test_type === :test_unbroken
         print(io, "\n Unexpected Pass\n Expression: ", result.orig_expr)
         println(io, "\n Got correct result, please change to @test if no longer broken.")
     elseif result.test_type === :test_error
-        print(io, "\n  Test threw exception\n  Expression: ", result.orig_expr, '\n', indented(something(result.backtrace, result.value), "  "))
+        print(io, "\n  Test threw exception\n  Expression: ", result.orig_expr, '\n',
+              indented(something(result.backtrace, result.value), "  "))
     else
         print(io, "\n  Got exception outside of a @test\n", indented(something(result.backtrace, result.value), "  "))
     end
@@ -123,7 +129,8 @@ end
 
 function Base.show(io::IO, result::LogTestFailure)
     print_heading(io, "Log Test Failed", result.source)
-    print(io, "\n  Expression: ", result.orig_expr, "\n  Log Pattern: ", join(result.patterns, ' '), "\n  Captured Logs: ")
+    print(io, "\n  Expression: ", result.orig_expr, "\n  Log Pattern: ", join(result.patterns, ' '),
+          "\n  Captured Logs: ")
     foreach(log -> print(io, "\n    ", log), result.logs)
     println(io)
 end

@@ -18,7 +18,8 @@ struct TestSetException <: Exception
     errors_and_fails::Vector{Result}
 end
 
-Base.show(io::IO, e::TestSetException) = print(io, "Some tests did not pass: ", e.pass, " passed, ", e.fail, " failed, ",
+Base.show(io::IO, e::TestSetException) =
+    print(io, "Some tests did not pass: ", e.pass, " passed, ", e.fail, " failed, ",
                                                e.error, " errored, ", e.broken, " broken.")
 
 struct FallbackTestSetException <: Exception
@@ -82,10 +83,15 @@ stops_at_first_failure(set) = lowercase(get(ENV, "JULIA_TEST_FAILFAST", "")) in 
 record(set::DefaultTestSet, result::Pass) = (set.n_passed += 1; result)
 record(set::DefaultTestSet, result::Union{Broken,AbstractTestSet}) = (push!(set.results, result); result)
 
+function print_failure_trace(source::LineNumberNode)
+    test = Base.StackFrame(Symbol("macro expansion"), something(source.file, :none), source.line, nothing, false, true)
+    println(strip(sprint(Base.show_backtrace, Any[test; outside_test(backtrace())])))
+end
+
 function record(set::DefaultTestSet, result::Union{Failure,Error})
     if TESTSET_PRINT_ENABLE[]
         print(set.description, ": ", result, '\n')
-        result isa Error || println("Stacktrace:\n [1] macro expansion\n   @ ", result.source.file, ':', result.source.line, " [inlined]")
+        result isa Error || print_failure_trace(result.source)
     end
     push!(set.results, result)
     set.anynonpass = true

@@ -83,7 +83,8 @@ function print_test_results(set::AbstractTestSet, depth::Int=0)
     rows = add_rows!(SummaryRow[], set, "  "^depth)
     title = "Test Summary:"
     label_width = max(length(title), maximum(row -> textwidth(row.label), rows))
-    columns = [(k, max(length(COLUMN_TITLES[k]), ndigits(n))) for (k, n) in enumerate(rows[1].counts) if n > 0 || k == 5]
+    columns = [(k, max(length(COLUMN_TITLES[k]), ndigits(n))) for (k, n) in enumerate(rows[1].counts) if n > 0 ||
+               k == 5]
     timed = !(set isa DefaultTestSet) || set.showtiming
     time_width = max(4, length(rows[1].duration))
     printstyled(rpad(title, label_width), " | "; bold=true)
@@ -95,7 +96,8 @@ function print_test_results(set::AbstractTestSet, depth::Int=0)
     for row in rows
         print(rpad(row.label, label_width), " | ")
         for (k, width) in columns
-            printstyled(lpad(row.counts[k] > 0 || k == 5 ? string(row.counts[k]) : "", width), "  "; color=COLUMN_COLORS[k])
+            printstyled(lpad(row.counts[k] > 0 || k == 5 ? string(row.counts[k]) : "", width), "  ";
+                        color=COLUMN_COLORS[k])
         end
         println(timed ? lpad(row.duration, time_width) : "")
     end

@@ -28,6 +28,7 @@ function record_thrown(set::AbstractTestSet, exception, source::LineNumberNode)
     exception isa InterruptException && rethrow()
     if exception isa FailFastError
         get_testset_depth() > 1 && rethrow()
+        printstyled("\nFail-fast enabled: Fail or Error occurred\n\n"; color=:red)
     else
         record(set, Error(:nontest_error, Expr(:tuple), exception, describe_thrown(exception), source))
     end
@@ -105,7 +106,8 @@ end
     @testset [Type] [option=value...] ["description"] body
 
 Groups tests, and reports on them together. The body is a `begin` block or a call, a `for` loop that makes a set for
-each round, or a `let` whose variables are shown with each failure. The options are `verbose`, `showtiming`, `failfast` and `rng`.
+each round, or a `let` whose variables are shown with each failure.
+The options are `verbose`, `showtiming`, `failfast` and `rng`.
 """
 macro testset(args...)
     isempty(args) && error("No arguments to @testset")

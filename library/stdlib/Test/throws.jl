@@ -5,8 +5,10 @@ matches_text(text::AbstractString, wanted::Function) = wanted(text)
 matches_text(text::AbstractString, wanted::Union{AbstractVector,Tuple}) = all(part -> matches_text(text, part), wanted)
 
 is_same_exception(a, b) =
-    typeof(a) === typeof(b) && all(i -> !isdefined(a, i) || isdefined(b, i) && isequal(getfield(a, i), getfield(b, i)), 1:nfields(a))
-is_same_exception(a::UndefVarError, b::UndefVarError) = a.var === b.var && (!isdefined(a, :scope) || isdefined(b, :scope) && a.scope === b.scope)
+    typeof(a) === typeof(b) &&
+        all(i -> !isdefined(a, i) || isdefined(b, i) && isequal(getfield(a, i), getfield(b, i)), 1:nfields(a))
+is_same_exception(a::UndefVarError, b::UndefVarError) =
+    a.var === b.var && (!isdefined(a, :scope) || isdefined(b, :scope) && a.scope === b.scope)
 
 # Called in a `catch` block.
 function judge_thrown(expected, exception, ex, source::LineNumberNode)
@@ -26,7 +28,8 @@ function judge_thrown(expected, exception, ex, source::LineNumberNode)
 end
 
 judge_unthrown(expected, ex, source::LineNumberNode) =
-    Fail(:test_throws_nothing, ex, expected isa Union{AbstractString,Regex} ? repr(expected) : expected, nothing, source)
+    Fail(:test_throws_nothing, ex, expected isa Union{AbstractString,Regex} ? repr(expected) :
+         expected, nothing, source)
 
 """
     @test_throws expected code

@@ -177,7 +177,16 @@ impl<'a> Parser<'a> {
     /// Consumes `text`, which may be on a later line.
     fn expect(&mut self, text: &str) -> Outcome<()> {
         let token = self.skip_newlines();
-        if self.eat(text) { Ok(()) } else { Err(unexpected(token, format!("Expected `{text}`"))) }
+        if self.eat(text) { Ok(()) } else { Err(self.missing(token, text)) }
+    }
+
+    /// A fault for `token` standing in the place of `text`, which belongs right after what has been consumed.
+    fn missing(&self, token: Token<'_>, text: &str) -> Fault {
+        let mut fault = unexpected(token, format!("Expected `{text}`"));
+        if token.kind != Kind::Invalid {
+            fault.span = self.span_from(self.position);
+        }
+        fault
     }
 
     /// Whether `token` can only end an expression.

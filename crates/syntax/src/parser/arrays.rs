@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
                     return Err(unexpected(token, "unexpected comma in array expression"));
                 }
                 0 if self.closes(token) || !token.spaced => {
-                    return Err(unexpected(token, format!("Expected `{closer}`")));
+                    return Err(self.missing(token, closer));
                 }
                 0 => Some(usize::from(after_newline)),
                 // Two semicolons at the end of a line carry a row on to the next line.

@@ -91,7 +91,7 @@ impl<'a> Parser<'a> {
                 after_item = false;
             } else if after_item || self.closes(token) {
                 let expected = if after_item { "` or `," } else { "" };
-                return Err(unexpected(token, format!("Expected `{closer}{expected}`")));
+                return Err(self.missing(token, &format!("{closer}{expected}")));
             } else {
                 let mut item = self.expression()?;
                 if self.peek().is("for") {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::errors::error;
 use crate::relations::{intersect_signature, is_subtype, match_signature, more_specific, types_equal};
+use crate::sieve::Sieve;
 use crate::*;
 
 handle! {
@@ -85,12 +86,18 @@ fn home(types: &[Value]) -> (TypeName, bool) {
     (described.map_or(Known::Any.name(), head_name), true)
 }
 
-/// The methods that a call with this function might reach, whatever its other arguments.
+fn sifted(list: SimpleVector, sieve: Sieve) -> impl Iterator<Item = Method> {
+    let entries = list.values().as_chunks::<3>().0.iter();
+    entries.filter(move |entry| sieve.meets([entry[0], entry[1]])).map(|entry| Method::from_field(entry[2]))
+}
+
+/// The methods that a call might reach, and few others.
 fn candidates(types: &[Value], world: World) -> impl Iterator<Item = Method> + use<> {
     let (name, is_constructor) = home(types);
     let lists = name.ancestors().map(move |name| if is_constructor { name.constructors() } else { name.methods() });
     let lists = lists.chain(is_constructor.then(|| Known::Any.name().methods()));
-    let methods = lists.flat_map(SimpleVector::values).map(|&method| Method::from_field(method));
+    let sieve = Sieve::of_call(types);
+    let methods = lists.flat_map(move |list| sifted(list, sieve));
     methods.filter(move |method| (method.since()..method.until()).contains(&(world as i64)))
 }
 
@@ -166,7 +173,8 @@ impl Method {
         let list = if is_constructor { home.constructors() } else { home.methods() };
         let world = advance_world() as i64;
         let spelt = argument_types(signature);
-        for old in list.values().iter().map(|&old| Method::from_field(old)).filter(|old| old.until() == NEVER) {
+        let sieve = Sieve::of_signature(spelt);
+        for old in sifted(list, sieve).filter(|old| old.until() == NEVER) {
             let known = old.argument_types();
             let is_alike = known.len() == spelt.len()
                 && known.iter().zip(spelt).rev().all(|(&a, &b)| head_name(a) == head_name(b));
@@ -189,10 +197,12 @@ impl Method {
             world,
             NEVER,
         );
+        let [first, second] = sieve.values();
+        let list = list.with(&[first, second, method.value()]);
         if is_constructor {
-            home.set_constructors(list.with(&[method.value()]));
+            home.set_constructors(list);
         } else {
-            home.set_methods(list.with(&[method.value()]));
+            home.set_methods(list);
         }
         home.set_changed(world);
         Ok(method)

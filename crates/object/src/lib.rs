@@ -18,6 +18,7 @@ mod layout;
 mod module;
 pub mod relations;
 mod show;
+mod sieve;
 mod syntax;
 mod table;
 mod text;

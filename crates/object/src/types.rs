@@ -30,7 +30,7 @@ handle! {
         7 pub constant_fields: SimpleVector,
         /// The name of the supertype; none for `Any`.
         8 pub parent / set_parent: Option<TypeName>,
-        /// The methods that make instances callable.
+        /// The methods that make instances callable, each after the two words of its `Sieve`.
         9 pub(crate) methods / set_methods: SimpleVector,
         /// The methods that make the type itself callable.
         10 pub(crate) constructors / set_constructors: SimpleVector,

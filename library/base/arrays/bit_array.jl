@@ -114,6 +114,15 @@ end
 pop!(B::BitVector) = isempty(B) ? throw(ArgumentError("argument must not be empty")) : popat!(B, B.len)
 popfirst!(B::BitVector) = isempty(B) ? throw(ArgumentError("argument must not be empty")) : popat!(B, 1)
 
+write(io::IO, B::BitArray) = write(io, B.chunks)
+function read!(io::IO, B::BitArray)
+    read!(io, B.chunks)
+    stored = get(B.chunks, length(B.chunks), 0)
+    clear_spare_bits!(B)
+    stored == get(B.chunks, length(B.chunks), 0) || throw(DimensionMismatch("read mismatch, found non-zero bits after BitArray length"))
+    return B
+end
+
 function count_bits(B::BitArray)
     total = 0
     for word in B.chunks

@@ -53,6 +53,9 @@ end
 *(n::Integer, a::CartesianIndex) = CartesianIndex(map(i -> n * i, a.I))
 *(a::CartesianIndex, n::Integer) = n * a
 
+getindex(ref::Ref, ::CartesianIndex{0}) = ref[]
+setindex!(ref::Ref, x, ::CartesianIndex{0}) = setindex!(ref, x)
+
 get(A::AbstractArray, index::CartesianIndex, default) = get(A, index.I, default)
 get(f::Callable, A::AbstractArray, index::CartesianIndex) = get(f, A, index.I)
 
@@ -89,6 +92,8 @@ in(::CartesianIndex, ::CartesianIndices) = false
 intersect(R::CartesianIndices{N}, S::CartesianIndices{N}) where {N} = CartesianIndices(map(intersect, R.indices, S.indices))
 issubset(R::CartesianIndices{N}, S::CartesianIndices{N}) where {N} = isempty(R) || all(map(issubset, R.indices, S.indices))
 convert(::Type{CartesianIndices{N,R}}, S::CartesianIndices{N}) where {N,R} = CartesianIndices(convert(R, S.indices))
+promote_rule(::Type{CartesianIndices{N,R}}, ::Type{CartesianIndices{N,S}}) where {N,R,S} =
+    CartesianIndices{N,Tuple{map(promote_type, fieldtypes(R), fieldtypes(S))...}}
 convert(::Type{T}, R::CartesianIndices) where {T<:Tuple} = convert(T, R.indices)
 
 @inline function getindex(R::CartesianIndices{N}, position::Vararg{Int,N}) where {N}
@@ -158,6 +163,10 @@ LinearIndices(::Tuple{}) = LinearIndices{0,Tuple{}}(())
 LinearIndices(ranges::NTuple{N,Union{Integer,AbstractUnitRange{<:Integer}}}) where {N} =
     LinearIndices(map(as_index_range, ranges))
 LinearIndices(A::Union{AbstractArray,SimpleVector}) = LinearIndices(axes(A))
+function LinearIndices(R::CartesianIndices)
+    all(r -> step(r) == 1, R.indices) || throw(ArgumentError("LinearIndices for $(typeof(R)) with non-1 step size is not yet supported."))
+    return LinearIndices(axes(R))
+end
 
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 size(L::LinearIndices) = map(length, L.indices)

@@ -219,7 +219,7 @@ end
 function typed_hvncat(::Type{T}, counts::Tuple, row_first::Bool, pieces...) where {T}
     N = length(counts)
     N == 0 && return typed_hvncat(T, 0, pieces...)
-    dimensions = [row_first && N > 1 && d <= 2 ? 3 - d : d for d in 1:N]
+    dimensions = [row_first && (N > 1 || !(counts isa Dims)) && d <= 2 ? 3 - d : d for d in 1:N]
     all(count -> all(>(0), count), counts) || throw(ArgumentError("`dims` argument must contain positive integers"))
     sizes = counts isa Dims ? even_groups(counts, dimensions, length(pieces)) : nested_groups(counts)
     return join_in_stages(T, dimensions, sizes, pieces)
@@ -259,8 +259,8 @@ function stack(collections; dims=:)
     model = first(slices)
     T = isconcretetype(eltype(slices)) ? eltype(model) : mapreduce(eltype, promote_type, slices)
     dims isa Colon || 1 <= dims <= ndims(model) + 1 || throw(ArgumentError("cannot stack slices ndims(x) = $(ndims(model)) along dims = $dims"))
-    result = similar(model, T, (size(model)..., (dims isa Colon ? size(slices) : (length(slices),))...))
-    position = 1
+    result = similar(model, T, (axes(model)..., (dims isa Colon ? axes(slices) : (linear_axis(slices),))...))
+    position = Int(firstindex(result))
     for slice in slices
         axes(slice) == axes(model) || throw_uneven_slices(axes(slice), axes(model))
         copyto!(result, position, slice)

@@ -33,6 +33,7 @@ end
 
 copy(A::AbstractArray) = copymutable(A)
 copymutable(A::AbstractArray) = copyto!(similar(A), A)
+copymutable(iterable) = collect(iterable)
 
 collect(A::Array) = copy(A)
 collect(A::AbstractArray{T,N}) where {T,N} = copyto!(Array{T,N}(undef, map(Int, size(A))), A)

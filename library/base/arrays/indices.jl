@@ -42,6 +42,7 @@ to_index(i::Integer) = convert(Int, i)::Int
 to_index(i::Bool) = throw_invalid_index(i)
 to_index(mask::AbstractArray{Bool}) = LogicalIndex(mask)
 to_index(indices::AbstractArray) = indices
+to_index(indices::AbstractArray{Union{}}) = indices
 to_index(::AbstractArray{<:Union{AbstractArray,Colon}}) = throw(ArgumentError("invalid index: an array of arrays or colons"))
 to_index(::Colon) = throw(ArgumentError("colons must be converted by to_indices(...)"))
 to_index(i) = throw_invalid_index(i)

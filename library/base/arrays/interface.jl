@@ -156,13 +156,13 @@ parentindices(A::AbstractArray) = map(axis_of_length, size(A))
 strides(A::DenseArray) = size_to_strides(1, size(A)...)
 
 size_to_strides(stride::Int) = ()
-size_to_strides(stride::Int, n::Int, rest::Int...) = (stride, size_to_strides(stride * n, rest...)...)
+size_to_strides(stride::Int, n::Integer, rest::Integer...) = (stride, size_to_strides(stride * Int(n), rest...)...)
 
 "The distance in elements between neighbours in memory along dimension `d`."
 function stride(A::AbstractArray, d::Integer)
     steps = strides(A)
     d <= ndims(A) && return steps[d]
-    return 1 + sum(map((step, n) -> step * (n - 1), steps, size(A)); init=0)
+    return isempty(steps) ? 1 : last(steps) * Int(last(size(A)))
 end
 
 pointer(A::AbstractArray{T}) where {T} = unsafe_convert(Ptr{T}, cconvert(Ptr{T}, A))

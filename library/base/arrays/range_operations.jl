@@ -2,7 +2,7 @@
 
 function ==(r::AbstractRange, s::AbstractRange)
     (isempty(r) || isempty(s)) && return isempty(r) & isempty(s)
-    (first(r) == first(s) && last(r) == last(s) && length(r) == length(s) && firstindex(r) == firstindex(s)) || return false
+    (first(r) == first(s) && last(r) == last(s) && length(r) == length(s)) || return false
     r isa OrdinalRange && s isa OrdinalRange && return true
     return r === s || all(pair -> pair[1] == pair[2], zip(r, s))
 end

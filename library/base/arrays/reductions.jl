@@ -22,18 +22,18 @@ function mapreduce_dims(f, op, A::AbstractArray, dims, init)
     start = Fix1(reduce_first, op) ∘ f
     if ndims(A) > 0 && size(A, 1) >= 16 && later_axes(shape) == later_axes(axes(A)) && 1 in dims
         # Whole columns get the accuracy and speed of a reduction without `dims`.
-        return tabulate(A, shape, at -> mapreduce(f, op, view(A, :, tail(at.I)...)))
+        return tabulate(A, f, shape, at -> mapreduce(f, op, view(A, :, tail(at.I)...)))
     end
-    R = tabulate(A, shape, at -> start(A[at]))
+    R = tabulate(A, f, shape, at -> start(A[at]))
     return fold_into!(store_widening!, f, op, R, A, true)
 end
 
 mapreduce_dims(f, op, lazy::Broadcast.Broadcasted, dims, init) = mapreduce_dims(f, op, materialize(lazy), dims, init)
 
-# An array like `A` with `compute(at)` at each position, of the narrowest type that holds them and any `missing` that `A` may.
-function tabulate(A::AbstractArray, shape::Tuple, compute)
+# An array like `A` with `compute(at)` at each position. Where `f` changes nothing, an abstract element type carries over.
+function tabulate(A::AbstractArray{E}, f, shape::Tuple, compute) where {E}
     values = map(compute, CartesianIndices(shape))
-    T = eltype(A) >: Missing && eltype(A) !== Any && !(eltype(values) <: Bool) ? Union{Missing,eltype(values)} : eltype(values)
+    T = f === identity && E !== Any && eltype(values) <: E ? E : eltype(values)
     return A isa Array && T === eltype(values) ? values : copyto!(similar(A, T, shape), values)
 end
 

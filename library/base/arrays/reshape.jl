@@ -76,11 +76,22 @@ dataids(A::ReshapedArray) = dataids(A.parent)
 unaliascopy(A::ReshapedArray) = typeof(A)(unaliascopy(A.parent), A.dims)
 unsafe_convert(::Type{Ptr{T}}, A::ReshapedArray) where {T} = unsafe_convert(Ptr{T}, A.parent)
 
+# Each new dimension has to lie within a run of the parent's dimensions that are evenly spaced together.
 function strides(A::ReshapedArray)
-    steps = strides(A.parent)
-    unit = isempty(steps) ? 1 : steps[1]
-    steps == size_to_strides(unit, size(A.parent)...) || throw(ArgumentError("Input is not strided."))
-    return size_to_strides(unit, A.dims...)
+    runs = Tuple{Int,Int}[]
+    for (n, step) in zip(size(A.parent), strides(A.parent))
+        n == 1 && continue
+        continues = !isempty(runs) && prod(last(runs)) == step
+        continues ? (runs[end] = (runs[end][1] * n, runs[end][2])) : push!(runs, (n, step))
+    end
+    (isempty(runs) || isempty(A)) && return size_to_strides(1, A.dims...)
+    return map(A.dims) do n
+        first(runs)[1] == 1 && length(runs) > 1 && popfirst!(runs)
+        remaining, step = first(runs)
+        rem(remaining, n) == 0 || throw(ArgumentError("Input is not strided."))
+        runs[1] = (div(remaining, n), step * n)
+        step
+    end
 end
 
 @inline function getindex(A::ReshapedArray, i::Int)
@@ -134,6 +145,8 @@ function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
     check_reinterpretable(S, T)
     if sizeof(S) != sizeof(T)
         N == 0 && throw(ArgumentError("cannot reinterpret a zero-dimensional `$S` array to `$T` which is of a different size"))
+        first(axes(A, 1)) == 1 ||
+            throw(ArgumentError("cannot reinterpret a `$S` array to `$T` when the first axis is $(axes(A, 1)). Try reshaping first."))
         rem(size(A, 1) * sizeof(S), sizeof(T)) == 0 || throw(ArgumentError(
             "cannot reinterpret an `$S` array to `$T` whose first dimension has size `$(size(A, 1))`. " *
             "The resulting array would have a non-integral first dimension."))
@@ -143,13 +156,14 @@ end
 
 function reinterpret(::typeof(reshape), ::Type{T}, A::AbstractArray{S,N}) where {T,S,N}
     T === S && return A
+    A isa ReinterpretArray{S,N,T,<:Any,true} && return A.parent
     check_reinterpretable(S, T)
     small, large = minmax(sizeof(S), sizeof(T))
     if small != large && rem(large, small) != 0
         throw(ArgumentError("`reinterpret(reshape, T, a)` requires that one of `sizeof(T)` (got $(sizeof(T))) and " *
                             "`sizeof(eltype(a))` (got $(sizeof(S))) be an integer multiple of the other"))
     end
-    if sizeof(T) > sizeof(S) && size(A, 1) != div(large, small)
+    if sizeof(T) > sizeof(S) && axes(A, 1) != 1:div(large, small)
         throw(ArgumentError("`reinterpret(reshape, $T, a)` where `eltype(a)` is $S requires that `axes(a, 1)` " *
                             "(got $(axes(A, 1))) be equal to 1:$(div(large, small)) (from the ratio of element sizes)"))
     end
@@ -161,6 +175,13 @@ function size(A::ReinterpretArray{T,N,S,P,IsReshaped}) where {T,N,S,P,IsReshaped
     sizeof(S) == sizeof(T) && return dims
     IsReshaped || return (div(dims[1] * sizeof(S), sizeof(T)), tail(dims)...)
     return sizeof(S) > sizeof(T) ? (div(sizeof(S), sizeof(T)), dims...) : tail(dims)
+end
+
+function axes(A::ReinterpretArray{T,N,S,P,IsReshaped}) where {T,N,S,P,IsReshaped}
+    ranges = axes(A.parent)
+    sizeof(S) == sizeof(T) && return ranges
+    IsReshaped && sizeof(S) < sizeof(T) && return tail(ranges)
+    return (OneTo(size(A)[1]), (IsReshaped ? ranges : tail(ranges))...)
 end
 
 parent(A::ReinterpretArray) = A.parent
@@ -179,7 +200,7 @@ end
 
 # Element `i` as a contiguous array that holds it, its offset there in bytes, and the parent's indices that were copied.
 @inline function bytes_of_element(A::ReinterpretArray{T,N,S}, i::Int) where {T,N,S}
-    offset = (i - 1) * sizeof(T)
+    offset = (i - Int(firstindex(A))) * sizeof(T)
     is_contiguous(A.parent) && return (storage(A.parent), storage_offset(A.parent) * sizeof(S) + offset, nothing)
     sizeof(S) == 0 && return (S[], 0, nothing)
     covering = (div(offset, sizeof(S)):div(offset + sizeof(T) - 1, sizeof(S))) .+ firstindex(A.parent)

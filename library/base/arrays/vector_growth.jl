@@ -128,8 +128,7 @@ function push!(v::AbstractVector{T}, item) where {T}
     return v
 end
 push!(v::AbstractVector) = v
-push!(v::AbstractVector, a, b) = push!(push!(v, a), b)
-push!(v::AbstractVector, a, b, c, rest...) = append!(push!(push!(v, a, b), c), rest)
+push!(collection, a, b, rest...) = fold_arguments(push!, collection, a, b, rest...)
 
 "Adds items at the front of a collection, in the order given."
 function pushfirst!(v::Vector{T}, item) where {T}
@@ -138,7 +137,8 @@ function pushfirst!(v::Vector{T}, item) where {T}
 end
 pushfirst!(v::AbstractVector, item) = insert!(v, firstindex(v), item)
 pushfirst!(v::AbstractVector) = v
-pushfirst!(v::AbstractVector, a, b, rest...) = prepend!(v, (a, b, rest...))
+pushfirst!(v::Vector, a, b, rest...) = prepend!(v, (a, b, rest...))
+pushfirst!(collection, a, b, rest...) = pushfirst!(pushfirst!(collection, b, rest...), a)
 
 "Removes and gives the last item of a collection, or the one with a given key."
 @inline function pop!(v::Vector)

@@ -16,7 +16,7 @@ end
     linear = IndexStyle(parent) isa IndexLinear && is_evenly_spaced(indices...)
     View = SubArray{T,length(index_shape(indices...)),typeof(parent),typeof(indices),linear}
     linear || return Core.new(View, parent, indices, 0, 0)
-    stride = first_stride(axes(parent), indices)
+    stride = indices isa Dims ? 1 : first_stride(axes(parent), indices)
     start = indices === () ? 1 : linear_index(axes(parent), map(first, indices))
     shape = index_shape(indices...)
     return Core.new(View, parent, indices, Int(start - stride * (length(shape) == 1 ? first(shape[1]) : 1)), stride)
@@ -33,7 +33,6 @@ is_one_block() = true
 is_one_block(::Slice, rest...) = is_one_block(rest...)
 is_one_block(index, rest...) = index isa Union{Integer,AbstractUnitRange} && rest isa Tuple{Vararg{Integer}}
 
-first_stride(::Tuple, ::Tuple{}) = 1
 @inline first_stride(ranges::Tuple, indices::Tuple) =
     indices[1] isa Integer ? Int(length(leading_axis(ranges))) * first_stride(later_axes(ranges), tail(indices)) :
     Int(step(indices[1]))
@@ -61,7 +60,7 @@ end
 
 # Integers past the last dimension can only be ones.
 @inline without_trailing_ones(indices::Tuple, rank::Val{N}) where {N} =
-    length(indices) > N && indices[end] isa Int ? without_trailing_ones(front(indices), rank) : indices
+    spanned_count(indices...) > N && indices[end] isa Int ? without_trailing_ones(front(indices), rank) : indices
 
 spanned_count() = 0
 spanned_count(index, rest...) = value_of(index_span(index)) + spanned_count(rest...)
@@ -73,8 +72,7 @@ with_rank(A::AbstractArray{T,N}, ::Val{M}) where {T,N,M} = M == N ? A : reshape(
 
 # A view of a view is a view of the first parent, unless an index spans several dimensions.
 @inline function unchecked_view(V::SubArray, indices::Tuple)
-    spanned_count(indices...) == length(indices) && !any(index -> eltype(index) <: CartesianIndex, indices) ||
-        return SubArray(V, indices)
+    any(index -> eltype(index) <: CartesianIndex, indices) && return SubArray(V, indices)
     return SubArray(V.parent, to_indices(V.parent, axes(V.parent), reindex(V.indices, map(indexable, indices))))
 end
 
@@ -98,7 +96,7 @@ length(V::SubArray{T,1,P,Tuple{UnitRange{Int}}}) where {T,P} = length(getfield(g
 IndexStyle(::Type{<:LinearView}) = IndexLinear()
 similar(V::SubArray, ::Type{T}, dims::Dims) where {T} = similar(V.parent, T, dims)
 elsize(::Type{<:SubArray{T,N,P}}) where {T,N,P} = elsize(P)
-sizeof(V::SubArray) = length(V) * elsize(V)
+sizeof(V::SubArray{T}) where {T} = length(V) * Core.element_size(T)
 
 is_contiguous(V::SubArray) = V isa ContiguousView && V.parent isa BuiltinArray && axes(V) isa Tuple{Vararg{OneTo}}
 storage(V::SubArray) = V.parent

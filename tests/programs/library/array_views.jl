@@ -9,6 +9,10 @@ end
 println(view(view(A, :, :, 2), 2, 2:3), view(view(M, :, 2:3), 3:4), strides(view(A, :, 1:2:3, 2)))
 println(@views(M[end, begin:2]), vec(view(M, :, 2:3)), reshape(M', 2, 3), selectdim(A, 3, 2))
 
+cell = view(M, 2, 3)
+cell .+= 10
+println(M, strides(reshape(view(A, :, 1:2:3, :), 2, 2, 2, 2)))
+
 v = collect(1:5)
 @views v[2:5] .+= v[1:4]
 @views @. v[1:2] += 2v[4:5]

@@ -27,18 +27,11 @@ end
 "The trace of the exception that is being handled, for `stacktrace` or `showerror`."
 catch_backtrace() = (stack = Core.exception_stack(); isempty(stack) ? Any[] : stack[end]::Vector{Any})
 
-"The trace of the calls now in progress."
-@noinline function backtrace()
-    try
-        throw(nothing)
-    catch
-        return catch_backtrace()[2:end]
-    end
-end
+"Not implemented: a trace is recorded only as an exception travels, so use `catch_backtrace`."
+backtrace() = error("backtrace() and stacktrace() are not implemented outside an exception; use catch_backtrace()")
 
-"The frames of a trace, or of the calls now in progress, innermost first."
-stacktrace(trace::AbstractVector, with_c_frames::Bool=false) = StackFrame[StackFrame(frame) for frame in trace]
-@noinline stacktrace() = stacktrace(backtrace()[2:end])
+"The frames of a trace, innermost first."
+stacktrace(trace::AbstractVector=backtrace(), with_c_frames::Bool=false) = StackFrame[StackFrame(frame) for frame in trace]
 
 struct ExceptionStack <: AbstractVector{NamedTuple{(:exception, :backtrace)}}
     stack::Vector{Any}

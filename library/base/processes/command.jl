@@ -123,9 +123,8 @@ end
 Joins commands, files and streams so that each feeds the next, or by keyword gives one command its streams. With
 `append`, output is added to the end of a file.
 """
-function pipeline(command::AbstractCmd; stdin=nothing, stdout=nothing, stderr=nothing, append::Bool=false)
-    append && stdout === nothing && stderr === nothing &&
-        throw(ArgumentError("append set to true, but no output redirections specified"))
+function pipeline(command::AbstractCmd; append::Bool=false, stdin=nothing, stdout=nothing, stderr=nothing)
+    append && all(isnothing, (stdout, stderr)) && throw_argument_error("`append` needs `stdout` or `stderr` to be given")
     return redirected(redirected(redirected(command, stdin, 0, false), stdout, 1, append), stderr, 2, append)
 end
 

@@ -195,7 +195,7 @@ function run(command::AbstractCmd, streams::Redirectable...; wait::Bool=true)
 end
 
 function open(command::AbstractCmd, other::Redirectable=devnull; write::Bool=false, read::Bool=!write)
-    read && write && other !== devnull && throw(ArgumentError("no stream can be specified for `stdio` in read-write mode"))
+    read && write && other !== devnull && throw_argument_error("a command that is both read and written takes no other stream")
     input, output = write ? link_pipe!(Pipe()) : other, read ? link_pipe!(Pipe()) : other
     try
         running = start_processes(command, input, output, stderr)
@@ -209,7 +209,7 @@ function open(command::AbstractCmd, other::Redirectable=devnull; write::Bool=fal
 end
 
 function open(command::AbstractCmd, mode::AbstractString, other::Redirectable=devnull)
-    mode in ("r", "w", "r+", "w+") || throw(ArgumentError("mode must be \"r\", \"w\", \"r+\", or \"w+\", not $(repr(mode))"))
+    mode in ("r", "w", "r+", "w+") || throw_argument_error("invalid open mode: ", mode)
     return open(command, other; read=mode != "w", write=mode != "r")
 end
 

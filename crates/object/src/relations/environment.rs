@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::closed::decide;
 use super::constraints::{Fact, OUTSIDE, Position, Relation, Scoped, Slot, Solver};
 use super::tuples::split_union;
-use super::{is_subtype, types_equal};
+use super::{intersect, types_equal};
 use crate::types::any_free;
 use crate::*;
 
@@ -37,6 +37,11 @@ pub(super) fn solve(arguments: Value, signature: UnionAll) -> Option<Vec<Value>>
     Some(pairs.zip(variables(signature.value())).map(shared).collect())
 }
 
+/// Whether this is the type that dispatch sees for some value.
+fn is_exact(term: Value) -> bool {
+    term.cast().is_some_and(|data: DataType| data.is_concrete() || data.is_a(Known::Type) && !data.has_free_variables())
+}
+
 impl Solver {
     /// The value that a variable has for every value of the left type.
     fn value_of(&self, slot: Slot) -> Option<Value> {
@@ -49,22 +54,27 @@ impl Solver {
         let mut members = SmallVec::<[Value; 4]>::new();
         for fact in self.facts_of(slot, Relation::Above) {
             let lower = self.spell(fact.other)?;
-            let is_exact = |data: DataType| data.is_concrete() || data.is_a(Known::Type) && !data.has_free_variables();
-            if !fact.position.is_invariant && !lower.cast().is_some_and(is_exact) {
+            if !fact.position.is_invariant && !is_exact(lower) {
                 return None;
             }
             // An argument that is a type gives its kind, as any other gives its type.
             let kind = lower.cast().and_then(DataType::described_type).map(|described| type_of(described).value());
-            let kind = kind.filter(|&kind| !fact.position.is_invariant && is_subtype(kind, declared.upper()));
+            let kind = kind.filter(|_| !fact.position.is_invariant);
             members.push(kind.unwrap_or(lower));
         }
+        let mut uppers = self.facts_of(slot, Relation::Below).peekable();
+        let is_capped = uppers.peek().is_some();
         let is_needed = self.facts_of(slot, Relation::Above).any(is_certain);
         if least.term != BOTTOM && (is_needed || members.is_empty()) {
             members.push(self.spell(least)?);
         } else if !is_needed {
-            return None;
+            let leaves_none = |upper: Value| intersect(upper, declared.upper()) == BOTTOM;
+            let is_empty = members.is_empty() && uppers.filter_map(|fact| self.spell(fact.other)).any(leaves_none);
+            return is_empty.then_some(BOTTOM);
         }
-        Some(if members.iter().all(|&member| member == members[0]) { members[0] } else { union_of(&members) })
+        let value = if members.iter().all(|&member| member == members[0]) { members[0] } else { union_of(&members) };
+        // With nothing to hold it down, any wider type would do as well.
+        (is_capped || is_exact(value) || value == any()).then_some(value)
     }
 
     /// The term as a type of its own, if all the opened variables in it have values.

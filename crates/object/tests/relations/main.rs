@@ -89,7 +89,7 @@ fn laws_hold(reader: &mut Reader) {
 /// Each of these has 10^12 combinations of members.
 fn wide_unions_are_not_multiplied_out(reader: &mut Reader) {
     reader.declare("alias Ten Union{Int8,Int16,Int32,Int64,Int128,UInt8,UInt16,UInt32,UInt64,UInt128}");
-    let twelve = |element: &str| vec![element; 12].join(",");
+    let twelve = |element: &str| [element; 12].join(",");
     let unions = reader.read(&format!("Tuple{{{},Union{{Vector{{Int8}},Vector{{Bool}}}}}}", twelve("Ten")));
     assert!(is_subtype(unions, reader.read(&format!("Tuple{{{},Vector{{T}}}} where T", twelve("Integer")))));
     assert!(!is_subtype(unions, reader.read(&format!("Tuple{{{},Any}} where T<:Ten", twelve("T")))));

@@ -161,7 +161,7 @@ typed_hvcat_rows(T::Type, rows::Tuple...) = typed_hvcat(T, map(length, rows), It
 function typed_hvcat(::Type{T}, columns::Integer, pieces...) where {T}
     n = length(pieces)
     if columns <= 0 || rem(n, columns) != 0
-        throw(ArgumentError("number of arrays $n is not a multiple of the requested number of block columns $columns"))
+        throw(ArgumentError("$n pieces cannot be laid out in rows of $columns"))
     end
     return typed_hvcat(T, ntuple(_ -> Int(columns), div(n, columns)), pieces...)
 end

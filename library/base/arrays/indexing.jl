@@ -100,8 +100,8 @@ function scatter!(A::AbstractArray, values::AbstractArray, indices::Tuple)
     return A
 end
 
-scatter!(::AbstractArray, _, ::Tuple) = throw(ArgumentError(
-    "indexed assignment with a single value to possibly many locations is not supported; perhaps use broadcasting `.=` instead?"))
+scatter!(::AbstractArray, _, ::Tuple) =
+    throw(ArgumentError("these indices select many places, so `=` needs an array; write `.=` to store one value in each"))
 
 @inline function setindex!(A::Array{T}, values::Array{T}, r::UnitRange{Int}) where {T}
     @boundscheck checkbounds(A, r)

@@ -48,7 +48,7 @@ has_offset_axes(A, rest...) = has_offset_axes(A) || has_offset_axes(rest...)
 "Throws an `ArgumentError` unless all indices of all the arrays start at one."
 function require_one_based_indexing(arrays...)
     has_offset_axes(arrays...) &&
-        throw(ArgumentError("offset arrays are not supported but got an array with index other than 1"))
+        throw(ArgumentError("this operation needs arrays whose indices start at 1"))
     return true
 end
 

@@ -68,7 +68,7 @@ comparing(::typeof(isless), order::Ordering) = order
 function comparing(lt, order::Ordering)
     order isa ForwardOrdering && return Lt(lt)
     order isa DirectOrdering && return ReverseOrdering(Lt(lt))
-    error("Passing both lt= and order= arguments is ambiguous; please pass order=Forward or order=Reverse (or leave default)")
+    error("with `lt`, the `order` can only be `Forward` or `Reverse`")
 end
 
 end

@@ -148,7 +148,7 @@ with_exact_steps(r::StepRangeLen) = typeof(r)(r.ref, exact_multiples(r.step, r.l
 function combined_range(op, r::AbstractRange, s::AbstractRange)
     len = length(r)
     if len != length(s)
-        throw(DimensionMismatch("argument dimensions must match: length of r1 is $len, length of r2 is $(length(s))"))
+        throw(DimensionMismatch("the ranges have different lengths, $len and $(length(s))"))
     end
     if r isa StepRangeLen || s isa StepRangeLen
         a, b = promote(r, s)

@@ -120,7 +120,7 @@ function insertdims(A::AbstractArray{T,N}; dims) where {T,N}
     added = Tuple(dims)
     all(>=(1), added) || throw(ArgumentError("the smallest entry in dims must be ≥ 1"))
     all(<=(N + length(added)), added) ||
-        throw(ArgumentError("the largest entry in dims must be not larger than the dimension of the array and the length of dims added"))
+        throw(ArgumentError("an inserted dim lies past the last dimension of the result"))
     allunique(added) || throw(ArgumentError("inserted dims must be unique"))
     return reshape(A, ntuple(d -> d in added ? 1 : size(A, d - count(<(d), added)), Val(N + length(added))))
 end

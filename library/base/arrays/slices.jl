@@ -64,11 +64,7 @@ eachcol(v::AbstractVector) = eachcol(reshape(v, size(v, 1), 1))
 "Applies `f` to a copy of each slice that spans the dimensions `dims`, and lays the results out along those."
 function mapslices(f, A::AbstractArray{T,N}; dims) where {T,N}
     isempty(dims) && return map(f, A)
-    for d in dims
-        d isa Integer || throw(ArgumentError("mapslices: dimension must be an integer, got $d"))
-        d >= 1 || throw(ArgumentError("mapslices: dimension must be ≥ 1, got $d"))
-        d <= N || throw(ArgumentError("mapslices does not accept dimensions > ndims(A) = $N, got $d"))
-    end
+    all(d -> d isa Integer && 1 <= d <= N, dims) || throw(ArgumentError("mapslices needs dims within 1:$N, got $dims"))
     spanned = [d in dims for d in 1:N]
     places = [ntuple(d -> spanned[d] ? (:) : at[d], Val(N)) for at in CartesianIndices(reduced_indices(A, dims))]
     results = [(result = f(A[place...]); result isa AbstractArray ? result : [result]) for place in places]

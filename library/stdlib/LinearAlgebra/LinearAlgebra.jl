@@ -5,6 +5,7 @@ using Base: IEEEFloat, @propagate_inbounds, copymutable, require_one_based_index
 import Base: ==, +, -, *, /, \, ^, adjoint, transpose, size, axes, length, getindex, setindex!, parent, similar, copy,
              convert, eltype, iterate, getproperty, propertynames, show, showerror, summary, inv, conj, real, imag, one,
              zero, oneunit, isone, iszero, isapprox, exp, log, sqrt, cbrt, sin, cos, tan, sinh, cosh, tanh, sincos, cis,
+             asin, acos, atan, asinh, acosh, atanh,
              map, vec, hcat, vcat, hvcat, strides, ndims, copyto!, fill!, kron, kron!, literal_pow, permutedims,
              IndexStyle, Matrix, Array, AbstractArray
 

@@ -1,6 +1,7 @@
 # The factorization of positive definite matrices.
 
-export Cholesky, cholesky, cholesky!, isposdef, isposdef!, lowrankupdate, lowrankupdate!, lowrankdowndate, lowrankdowndate!
+export Cholesky, cholesky, cholesky!, isposdef, isposdef!, lowrankupdate, lowrankupdate!, lowrankdowndate, lowrankdowndate!,
+       LDLt, ldlt, ldlt!
 
 "The factorization `A == F.L * F.U`, where `F.L == F.U'`."
 struct Cholesky{T,S<:AbstractMatrix} <: Factorization{T}
@@ -91,3 +92,34 @@ lowrankdowndate!(F::Cholesky, v::AbstractVector) = change_by_rank_one!(F, v, -1)
 lowrankupdate(F::Cholesky{T}, v::AbstractVector) where {T} = lowrankupdate!(copy(F), Vector{T}(v))
 "From the factorization of `A`, that of `A - v * v'`."
 lowrankdowndate(F::Cholesky{T}, v::AbstractVector) where {T} = lowrankdowndate!(copy(F), Vector{T}(v))
+
+"The factorization `A == F.L * F.D * F.Lt` of a symmetric tridiagonal matrix."
+struct LDLt{T,S<:AbstractMatrix{T}} <: Factorization{T}
+    # `D` on the diagonal, and beside it what `L` has below its own.
+    data::S
+end
+
+parts(::LDLt) = (:L, :D, :Lt)
+headings(::LDLt) = (:L => "L factor", :D => "D factor")
+size(F::LDLt) = size(F.data)
+Matrix(F::LDLt) = Matrix(F.L * F.D * F.Lt)
+solve!(F::LDLt, B::AbstractVecOrMat) = ldiv!(F.Lt, ldiv!(F.D, ldiv!(F.L, B)))
+
+function getproperty(F::LDLt, name::Symbol)
+    name === :D && return Diagonal(F.data.dv)
+    name in (:L, :Lt) || return getfield(F, name)
+    return Bidiagonal(one.(F.data.dv), F.data.ev[1:size(F, 1)-1], name === :L ? :L : :U)
+end
+
+"The LDLt factorization of a `SymTridiagonal` matrix, without pivoting."
+ldlt(A::SymTridiagonal) = ldlt!(map_storage(divisible_copy, A))
+
+"As `ldlt`, working in `A`."
+function ldlt!(A::SymTridiagonal)
+    for k in 1:size(A, 1)-1
+        iszero(A.dv[k]) && throw(ZeroPivotException(k))
+        A.ev[k] /= A.dv[k]
+        A.dv[k+1] -= A.ev[k]^2 * A.dv[k]
+    end
+    return LDLt(A)
+end

@@ -1,4 +1,5 @@
 export SingularException, PosDefException, ZeroPivotException, RankDeficientException, LAPACKException
+public checksquare
 
 "A matrix has no inverse. `info` is the position of a zero on the diagonal of its triangular factor."
 struct SingularException <: Exception

@@ -27,6 +27,7 @@ end
 function through_eigenvalues(general, f, A::AbstractMatrix, complex_if_negative::Bool=false)
     checksquare(A)
     A isa Diagonal && return Diagonal(f.(A.diag))
+    A isa AbstractTriangular && !isdiag(A) && return rewrap(scalable(A), general(floating_copy(A)))
     (isdiag(A) || ishermitian(A)) || return general(floating_copy(A))
     values, vectors = isdiag(A) ? (float(diag(A)), I) : eigen(A)
     if complex_if_negative && eltype(values) <: Real
@@ -109,3 +110,23 @@ tan(A::AbstractMatrix) = through_eigenvalues(B -> cos(B) \ sin(B), tan, A)
 cosh(A::AbstractMatrix) = through_eigenvalues(B -> (exp(B) + exp(-B)) / 2, cosh, A)
 sinh(A::AbstractMatrix) = through_eigenvalues(B -> (exp(B) - exp(-B)) / 2, sinh, A)
 tanh(A::AbstractMatrix) = through_eigenvalues(B -> cosh(B) \ sinh(B), tanh, A)
+
+# Inverse functions come from the logarithm and the square root, and are real where rounding alone says otherwise.
+function inverse_function(formula, A::AbstractMatrix)
+    checksquare(A)
+    result = formula(complex(floating_copy(A)))
+    is_real = eltype(A) <: Real && norm(imag(result)) <= sqrt(eps(real(eltype(result)))) * norm(result)
+    return is_real ? real(result) : result
+end
+
+asin(A::AbstractMatrix) = inverse_function(B -> -im * log(im * B + sqrt(I - B) * sqrt(I + B)), A)
+acos(A::AbstractMatrix) = inverse_function(B -> -im * log(B + im * sqrt(I - B) * sqrt(I + B)), A)
+atan(A::AbstractMatrix) = inverse_function(B -> im * (log(I - im * B) - log(I + im * B)) / 2, A)
+asinh(A::AbstractMatrix) = inverse_function(B -> log(B + sqrt(B * B + I)), A)
+acosh(A::AbstractMatrix) = inverse_function(B -> log(B + sqrt(B - I) * sqrt(B + I)), A)
+atanh(A::AbstractMatrix) = inverse_function(B -> (log(I + B) - log(I - B)) / 2, A)
+
+for (f, reciprocal) in ((:cos, :sec), (:sin, :csc), (:tan, :cot), (:cosh, :sech), (:sinh, :csch), (:tanh, :coth))
+    @eval Base.$reciprocal(A::AbstractMatrix) = inv($f(A))
+    @eval Base.$(Symbol(:a, reciprocal))(A::AbstractMatrix) = $(Symbol(:a, f))(inv(A))
+end

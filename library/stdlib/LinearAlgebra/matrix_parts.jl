@@ -1,7 +1,8 @@
 # Diagonals and triangles of a matrix, and tests of its shape.
 
 export diag, diagind, diagview, diagm, tr, triu, tril, triu!, tril!, istriu, istril, isdiag, issymmetric, ishermitian,
-       copytrito!
+       copytrito!, copy_transpose!, copy_adjoint!
+public isbanded, fillstored!
 
 "The linear indices of the `k`th diagonal, counting upwards from the main one."
 diagind(A::AbstractMatrix, k::Integer=0) = diagind(size(A, 1), size(A, 2), k)
@@ -37,7 +38,7 @@ function diagm(m::Integer, n::Integer, diagonals::Pair{<:Integer,<:AbstractVecto
 end
 
 "The sum of the diagonal of a square matrix."
-tr(A::AbstractMatrix) = (checksquare(A); sum(diag(A)))
+tr(A::AbstractMatrix) = (checksquare(A); reduce(+, diag(A)))
 tr(x::Number) = x
 
 function keep_bands!(A::AbstractMatrix, low::Integer, high::Integer)
@@ -59,12 +60,29 @@ tril(A::AbstractMatrix, k::Integer=0) = tril!(copymutable(A), k)
 "Copies the upper (`'U'`) or lower (`'L'`) triangle of `A` into `dest`."
 function copytrito!(dest::AbstractMatrix, A::AbstractMatrix, uplo::AbstractChar)
     upper = char_uplo(uplo) == 'U'
-    for j in axes(A, 2), i in (upper ? (1:min(j, size(A, 1))) : (j:size(A, 1)))
+    m, n = size(A)
+    all(size(dest) .>= (upper ? (min(m, n), n) : (m, min(m, n)))) || throw(DimensionMismatch("the destination is too small"))
+    for j in axes(A, 2), i in (upper ? (1:min(j, m)) : (j:m))
         dest[i, j] = A[i, j]
     end
     return dest
 end
 
+for (name, flip) in ((:copy_transpose!, :transpose), (:copy_adjoint!, :adjoint))
+    @eval $name(dest::AbstractVecOrMat, rows::AbstractRange, columns::AbstractRange, A::AbstractVecOrMat,
+                source_rows::AbstractRange, source_columns::AbstractRange) =
+        copyto!(dest, rows, columns, $flip(A), source_columns, source_rows)
+end
+
+"Copies the transpose of some rows and columns of `A` to some rows and columns of `dest`."
+copy_transpose!
+"Copies the conjugate transpose of some rows and columns of `A` to some rows and columns of `dest`."
+copy_adjoint!
+
+"Stores `x` in every place of a matrix that its structure leaves free."
+fillstored!(A::AbstractArray, x) = A isa Structured ? (map_storage(data -> fill!(data, x), A); A) : fill!(A, x)
+
+"Whether a matrix is zero outside the diagonals from `low` to `high`."
 function isbanded(A::AbstractMatrix, low::Integer, high::Integer)
     for j in axes(A, 2), i in stored_rows(A, j)
         low <= j - i <= high || iszero(A[i, j]) || return false

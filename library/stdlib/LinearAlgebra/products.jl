@@ -54,8 +54,8 @@ mul!(C::AbstractArray, A::AbstractArray, J::UniformScaling, α::Number, β::Numb
 mul!(C::AbstractArray, J::UniformScaling, A::AbstractArray, α::Number, β::Number) = mul!(C, J.λ, A, α, β)
 
 function accumulate_into!(C::AbstractArray, product::AbstractArray, α::Number, β::Number)
-    promote_shape(C, product)
-    return iszero(β) ? (C .= product .* α) : (C .= product .* α .+ C .* β)
+    check_same_length(C, product)
+    return iszero(β) ? map!(x -> x * α, C, product) : map!((x, c) -> x * α + c * β, C, product, C)
 end
 
 function mul!(C::AbstractVecOrMat{T}, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number, β::Number) where {T}
@@ -118,6 +118,7 @@ rmul!(A::AbstractMatrix, B::Union{Banded,UniformScaling}) = copyto!(A, A * B)
 kron(x::Number, y::Union{Number,AbstractVecOrMat}) = x * y
 kron(A::AbstractVecOrMat, x::Number) = A * x
 kron(a::AbstractVector, b::AbstractVector) = [x * y for x in a for y in b]
+kron(u::RowVector, v::RowVector) = flip_of(u)(kron(u.parent, flip_of(u)(v)[:]))
 kron(A::Diagonal, B::Diagonal) = Diagonal(kron(A.diag, B.diag))
 kron(a, b, c, rest...) = kron(kron(a, b), c, rest...)
 function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)

@@ -2,6 +2,7 @@
 
 export Diagonal, Bidiagonal, Tridiagonal, SymTridiagonal, UpperTriangular, LowerTriangular, UnitUpperTriangular,
        UnitLowerTriangular, UpperHessenberg, Symmetric, Hermitian, hermitianpart, hermitianpart!
+public AbstractTriangular, symmetric, hermitian, symmetric_type, hermitian_type
 
 "A square matrix that is zero off its diagonal, made from a vector or from the diagonal of a matrix."
 struct Diagonal{T,V<:AbstractVector{T}} <: AbstractMatrix{T}
@@ -76,6 +77,7 @@ function char_uplo(uplo::Union{Symbol,Char})
     throw(ArgumentError("uplo argument must be either :U (upper) or :L (lower)"))
 end
 
+"A square matrix that is zero on one side of its diagonal."
 abstract type AbstractTriangular{T} <: AbstractMatrix{T} end
 
 for Shape in (:UpperTriangular, :LowerTriangular, :UnitUpperTriangular, :UnitLowerTriangular)
@@ -126,6 +128,15 @@ for Shape in (:Symmetric, :Hermitian)
     @eval rewrap(A::$Shape, data::AbstractMatrix) = $Shape(data, Symbol(A.uplo))
 end
 rewrap(::UpperHessenberg, data::AbstractMatrix) = UpperHessenberg(data)
+
+"`Symmetric(A, uplo)`, or a number as it is."
+symmetric(A::Union{Number,AbstractMatrix}, uplo::Symbol=:U) = A isa Number ? A : Symmetric(A, uplo)
+"`Hermitian(A, uplo)`, or the real part of a number."
+hermitian(A::Union{Number,AbstractMatrix}, uplo::Symbol=:U) = A isa Number ? oftype(A, real(A)) : Hermitian(A, uplo)
+"The type that `symmetric` gives."
+symmetric_type(::Type{T}) where {T} = T <: Number ? T : Symmetric{eltype(T),T}
+"The type that `hermitian` gives."
+hermitian_type(::Type{T}) where {T} = T <: Number ? T : Hermitian{eltype(T),T}
 
 "The Hermitian matrix `(A + A') / 2`."
 hermitianpart(A::AbstractMatrix, uplo::Symbol=:U) = Hermitian((A + A') / 2, uplo)

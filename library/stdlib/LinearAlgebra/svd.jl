@@ -121,6 +121,7 @@ end
 
 "The number of singular values above `atol`, and above `rtol` times the largest."
 rank(A::AbstractVecOrMat; tolerances...) = count_significant(svdvals(A), size(A); tolerances...)
+rank(A::AbstractMatrix, rtol::Real) = rank(A; rtol)
 rank(F::SVD; tolerances...) = count_significant(F.S, size(F); tolerances...)
 rank(F::QRPivoted; tolerances...) = count_significant(abs.(diag(F.factors)), size(F); tolerances...)
 rank(x::Number) = iszero(x) ? 0 : 1

@@ -50,12 +50,13 @@ end
 const × = cross
 
 "The `p`-norm of the elements of a collection, as if they were one vector. `opnorm` gives that of a matrix as an operator."
-norm(x::Number, p::Real=2) = p == 0 ? oftype(float(abs(x)), !iszero(x)) : float(abs(x))
+norm(x::Number, p::Real=2) = (modulus = abs(float(x)); p == 0 && !isnan(modulus) ? oftype(modulus, !iszero(x)) : modulus)
 norm(::Missing, p::Real=2) = missing
 
 function norm(x, p::Real=2)
     isempty(x) && return float(norm(zero(eltype(x))))
     x isa AbstractArray || typeof(first(x)) !== typeof(x) || throw(ArgumentError("cannot take the norm of a $(typeof(x))"))
+    eltype(x) >: Missing && any(ismissing, x) && return missing
     p == 2 && return euclidean_norm(x)
     p == 1 && return sum(norm, x)
     p == Inf && return maximum(norm, x)
@@ -110,8 +111,8 @@ function check_same_length(x::AbstractArray, y::AbstractArray)
     length(x) == length(y) || throw(DimensionMismatch("x has length $(length(x)), but y has length $(length(y))"))
 end
 
-"Replaces `y` by `a * x + y`."
-axpy!(a, x::AbstractArray, y::AbstractArray) = (check_same_length(x, y); map!((u, v) -> muladd(a, u, v), y, x, y))
+"Replaces `y` by `x * a + y`."
+axpy!(a, x::AbstractArray, y::AbstractArray) = (check_same_length(x, y); map!((u, v) -> muladd(u, a, v), y, x, y))
 "Replaces `y` by `a * x + b * y`."
 axpby!(a, x::AbstractArray, b, y::AbstractArray) = (check_same_length(x, y); map!((u, v) -> u * a + v * b, y, x, y))
 

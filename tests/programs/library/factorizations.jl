@@ -15,6 +15,8 @@ rounded(x) = round.(x; digits=8) .+ 0.0
 println(rounded(R \ [1, 2, 3]), rounded(R' \ [1, 2]), rounded([1 2; 2 4; 3 6] \ [1, 2, 3]), rounded(qr(R).R))
 println(rounded(eigvecs([2 1; 1 2])), rounded(svdvals(ones(3, 2))), sqrt(G + 5I)^2 ≈ G + 5I, log(exp(G)) ≈ G)
 println(inv([1 2; 3 4] .// 1), det(Tridiagonal([1, 2], [3, 4, 5], [6, 7])), rounded(SymTridiagonal([3, 4, 5], [1, 2]) \ [1, 2, 3]))
+S = SymTridiagonal([3.0, 4, 5], [1.0, 2])
+println(ldlt(S) \ [1, 2, 3] ≈ S \ [1, 2, 3], sin(asin(G / 3)) ≈ G / 3, cosh(acosh(Z)) ≈ Z, tan(atan(G)) ≈ G, norm([typemin(Int)], 1))
 D, U = Diagonal([1, 2, 3]), UpperTriangular(G)
 println(map(A -> nameof(typeof(A)), (D * U, U * U', D + I, abs.(D), D .+ 1, inv(U), U', Symmetric(G) + I)))
 println(norm([1e200, 1e200]), " ", norm([[1, 2], [2]]), " ", [1, 2]' * [1 2; 3 4] * [1, 1], " ", [[1 2; 3 4] I])

@@ -19,7 +19,9 @@ const InsertionSort = InsertionSortAlg()
 const QuickSort = QuickSortAlg()
 "A stable algorithm, which here is the default one."
 const MergeSort = MergeSortAlg()
+"The algorithm that `sort!` uses unless told otherwise."
 const DEFAULT_STABLE = DefaultStable()
+"The algorithm for when stability does not matter, which is the same one."
 const DEFAULT_UNSTABLE = DEFAULT_STABLE
 
 defalg(_) = DEFAULT_STABLE
@@ -81,15 +83,16 @@ range_permutation(r::AbstractRange) = step(r) < zero(step(r)) ? (length(r):-1:1)
 "Stores the result of `sortperm` in `indices`."
 function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Algorithm=DEFAULT_STABLE, lt=isless, by=identity,
                    rev::Union{Bool,Nothing}=nothing, order::Ordering=Forward, initialized::Bool=false, scratch=nothing, dims...)
-    if axes(indices) != axes(A)
-        throw(ArgumentError("index array must have the same size/axes as the source array, $(axes(indices)) != $(axes(A))"))
-    end
+    check_index_axes(indices, A)
     copyto!(indices, LinearIndices(A))
     ordering = ord(lt, by, rev, order)
     # A stable algorithm breaks ties by index without being asked to.
     by_element = alg isa DefaultStable ? By(Element(A), ordering) : Perm(ordering, vec(A))
     return sort!(indices; alg, order=by_element, dims...)
 end
+
+check_index_axes(indices::AbstractArray, A::AbstractArray) =
+    axes(indices) == axes(A) || throw(ArgumentError("the indices have axes $(axes(indices)), but the values have $(axes(A))"))
 
 struct Element{A<:AbstractArray} <: Function
     array::A
@@ -120,9 +123,7 @@ partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; options...) =
 "As `partialsortperm`, with `indices` to work in."
 function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Union{Integer,OrdinalRange}; lt=isless,
                           by=identity, rev::Union{Bool,Nothing}=nothing, order::Ordering=Forward, initialized::Bool=false)
-    if axes(indices) != axes(v)
-        throw(ArgumentError("The index vector is used as scratch space and must have the same length/indices as the source vector"))
-    end
+    check_index_axes(indices, v)
     return partialsort!(copyto!(indices, eachindex(v)), k; order=Perm(ord(lt, by, rev, order), v))
 end
 

@@ -39,3 +39,4 @@ function searchsorted end
 
 "Whether a sorted vector has an element equivalent to `x`. The keywords are those of `sort!`."
 insorted(x, v::AbstractVector; options...) = !isempty(searchsorted(v, x; options...))
+insorted(x, r::AbstractRange; options...) = isempty(options) ? x in r : !isempty(searchsorted(r, x; options...))

@@ -3,8 +3,6 @@
 const MomentRange = StepRange{<:TimeType,<:Period}
 
 (::Colon)(start::Date, stop::Date) = start:Day(1):stop
-(::Colon)(start::T, stop::T) where {T<:Union{DateTime,Time,Period}} =
-    throw(ArgumentError("a range of $T needs a step, as in `start:step:stop`"))
 
 function steps_within(start::TimeType, step::FixedPeriod, stop::TimeType)
     size = start isa DateTime ? toms(step) * scale(Millisecond) : scaled(step)
@@ -41,3 +39,11 @@ end
 -(r::AbstractRange{<:TimeType}, period::Period) = r + -period
 -(r::StepRange{<:TimeType}, s::StepRange{<:TimeType}) = collect(r) - collect(s)
 /(r::StepRange{<:Period}, period::Period) = range(first(r) / period; step=step(r) / period, length=length(r))
+
+function Base.extrema(r::StepRange{<:AbstractTime})
+    isempty(r) && throw(ArgumentError("range must be non-empty"))
+    return minmax(first(r), last(r))
+end
+
+Base.minimum(r::StepRange{<:AbstractTime}) = first(extrema(r))
+Base.maximum(r::StepRange{<:AbstractTime}) = last(extrema(r))

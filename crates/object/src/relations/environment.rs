@@ -74,7 +74,8 @@ impl Solver {
         }
         let value = if members.iter().all(|&member| member == members[0]) { members[0] } else { union_of(&members) };
         // With nothing to hold it down, any wider type would do as well.
-        (is_capped || is_exact(value) || value == any()).then_some(value)
+        let is_widest = value == any() && self.facts_of(slot, Relation::Above).any(|fact| !fact.position.is_element);
+        (is_capped || is_exact(value) || is_widest).then_some(value)
     }
 
     /// The term as a type of its own, if all the opened variables in it have values.

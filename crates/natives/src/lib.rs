@@ -24,6 +24,7 @@ mod matrices;
 mod printf;
 mod processes;
 mod regex;
+mod sorting;
 pub mod streams;
 mod strings;
 mod unicode;
@@ -39,6 +40,7 @@ const TOPICS: &[Lookup] = &[
     float_text::lookup,
     printf::lookup,
     matrices::lookup,
+    sorting::lookup,
     processes::lookup,
     regex::lookup,
     streams::lookup,

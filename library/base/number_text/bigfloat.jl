@@ -93,6 +93,7 @@ end
 
 function to_big_float(x::Real, bits::Int, mode::RoundingMode)
     top, power, bottom = decompose(x)
+    isnan(x) && return singular(flipsign(NaN, x), bits)
     (iszero(top) || iszero(bottom)) && return singular(Float64(sign(top)) / Float64(sign(bottom)), bits)
     isone(abs(bottom)) && return rounded_big(flipsign(BigInt(top), bottom), power, bits, mode)
     return rounded_ratio(BigInt(top), BigInt(bottom), power, bits, mode)
@@ -102,6 +103,7 @@ for Source in (Integer, AbstractFloat, BigFloat, Rational, AbstractIrrational, A
     @eval BigFloat(x::$Source, mode::RoundingMode=BIG_ROUNDING[]; precision::Integer=BIG_PRECISION[]) =
         to_big_float(x, checked_precision(precision), mode)
 end
+BigFloat(; precision::Integer=BIG_PRECISION[]) = singular(NaN, checked_precision(precision))
 BigFloat(x::Union{Real,AbstractString}, bits::Integer) = BigFloat(x; precision=bits)
 
 "A `BigFloat` of as many bits as it takes to equal `x`."
@@ -126,11 +128,12 @@ function decompose(x::BigFloat)
     return (BigInt(top), 0, bottom)
 end
 
-function (::Type{T})(x::BigFloat) where {T<:IEEEFloat}
+function (::Type{T})(x::BigFloat, mode::RoundingMode=BIG_ROUNDING[]) where {T<:IEEEFloat}
     issingular(x) && return T(x.outline)
     last_place = max(top_place(x), exponent(floatmin(T)) + 1) - precision_in_bits(T)
-    kept = round_off(x.mantissa, max(last_place - x.power, 0), RoundNearest)
-    return copysign(T(ldexp(Float64(kept), max(last_place, x.power))), T(x.outline))
+    kept = round_off(x.mantissa, max(last_place - x.power, 0), mode)
+    magnitude = T(ldexp(abs(Float64(kept)), max(last_place, x.power)))
+    return flipsign(isinf(magnitude) && !rounds_away(mode, signbit(x), 1, false) ? floatmax(T) : magnitude, x)
 end
 
 function (::Type{T})(x::BigFloat) where {T<:BitInteger}
@@ -178,7 +181,7 @@ function following_float(x::BigFloat)
 end
 
 function cmp(x::BigFloat, y::BigFloat)
-    (issingular(x) || issingular(y) || x.outline != y.outline) && return x.outline == y.outline ? 0 : cmp(x.outline, y.outline)
+    (issingular(x) || issingular(y) || x.outline != y.outline) && return cmp(x.outline, y.outline)
     top_place(x) == top_place(y) || return flipsign(cmp(top_place(x), top_place(y)), x)
     lowest = min(x.power, y.power)
     return cmp(x.mantissa << (x.power - lowest), y.mantissa << (y.power - lowest))
@@ -228,7 +231,7 @@ for op in (:+, :-, :*, :/)
 end
 /(a::BigInt, b::BigInt) = exactly(a) / exactly(b)
 for op in (:(==), :<, :<=), (X, Y) in ((BigFloat, BigFloat), (BigFloat, ExactOperand), (ExactOperand, BigFloat))
-    @eval $op(x::$X, y::$Y) = !isnan(x) && !isnan(y) && $op(cmp(exactly(x), exactly(y)), 0)
+    @eval $op(x::$X, y::$Y) = !isnan(x) && !isnan(y) && $op(iszero(x) && iszero(y) ? 0 : cmp(exactly(x), exactly(y)), 0)
 end
 
 function rem(x::BigFloat, y::BigFloat)
@@ -250,6 +253,11 @@ end
 function round(x::BigFloat, mode::RoundingMode)
     x.power >= 0 && return x
     return copysign(rounded_big(round_off(x.mantissa, -x.power, mode), 0, x.prec), x)
+end
+
+function factorial(x::BigFloat)
+    x >= 0 && isinteger(x) || throw(DomainError(x, "Must be a non-negative integer."))
+    return BigFloat(factorial(BigInt(x)))
 end
 
 function sqrt(x::BigFloat)

@@ -64,11 +64,13 @@ big(x::Rational) = unsafe_rational(big(x.num), big(x.den))
 big(z::Complex) = Complex(big(z.re), big(z.im))
 big(::Type{T}) where {T<:Number} = typeof(big(zero(T)))
 big(::Type{<:Integer}) = BigInt
+big(::Type{Complex{T}}) where {T<:Real} = Complex{big(T)}
 
 promote_rule(::Type{BigInt}, ::Type{<:Integer}) = BigInt
 widen(::Type{BigInt}) = BigInt
 signed(::Type{BigInt}) = BigInt
 hastypemax(::Type{BigInt}) = false
+clamp(x, ::Type{BigInt}) = convert(BigInt, x)
 
 function rem(x::BigInt, ::Type{T}) where {T<:BitInteger}
     magnitude = sizeof(T) <= 8 ? rem(limb(x, 1), T) : rem(UInt128(limb(x, 2)) << 64 | limb(x, 1), T)
@@ -187,6 +189,7 @@ end
 powermod(x::Integer, p::Integer, m::BigInt) = big_powermod(BigInt(x), BigInt(p), m)
 function big_powermod(x::BigInt, p::BigInt, m::BigInt)
     iszero(m) && throw(DivideError())
+    signbit(p) && !isone(gcd(x, m)) && throw(DivideError())
     base = signbit(p) ? invmod(x, m) : x
     limbs = copy(m.limbs)
     size = GC.@preserve base p begin

@@ -46,6 +46,7 @@ for (X, Y) in ((Real, AbstractFloat), (AbstractFloat, Real), (AbstractFloat, Abs
         isequal(x::$X, y::$Y) = (isnan(x) & isnan(y)) | ((x == y) & (signbit(x) == signbit(y)))
     end
 end
+cmp(less, x, y) = less(x, y) ? -1 : less(y, x) ? 1 : 0
 cmp(x::Integer, y::Integer) = Int(y < x) - Int(x < y)
 
 # A number is a collection of itself, with no dimensions.
@@ -192,7 +193,8 @@ function isapprox(x::Number, y::Number; atol::Real=0, rtol::Real=rtoldefault(x, 
         gap = signbit(x) == signbit(y) ? max(uabs(x), uabs(y)) - min(uabs(x), uabs(y)) : widen(uabs(x) + 0x00) + uabs(y)
         return norm(gap) <= max(atol, rtol * max(norm(uabs(x)), norm(uabs(y))))
     end
-    return norm(x - y) <= max(atol, rtol * max(norm(x), norm(y)))
+    a, b = promote(x, y)
+    return norm(x - y) <= max(atol, rtol * max(norm(a), norm(b)))
 end
 isapprox(y; options...) = x -> isapprox(x, y; options...)
 const ≈ = isapprox

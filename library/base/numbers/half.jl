@@ -17,7 +17,7 @@ Float32(x::Float16) = Float32(Float64(x))
 function Float16(x::Float64)
     magnitude = abs(x)
     fields = if isnan(x)
-        0x7e00
+        0x7e00 | rem(float_bits(x) >> 42, UInt16) & 0x03ff
     elseif magnitude >= 65520.0
         0x7c00
     elseif magnitude < 0x1p-14

@@ -92,6 +92,7 @@ const ℯ = Irrational{:ℯ}()
 sin(::Irrational{:π}) = 0.0
 cos(::Irrational{:π}) = -1.0
 tan(::Irrational{:π}) = 0.0
+cot(::Irrational{:π}) = -Inf
 log(::Irrational{:ℯ}) = 1
 log(::Irrational{:ℯ}, x::Number) = log(x)
 log(::Irrational{:ℯ}, ::Irrational{:ℯ}) = 1

@@ -102,8 +102,8 @@ end
 @noinline throw_complex_power(x::Real) = throw(DomainError(x,
     "Exponentiation yielding a complex result requires a complex argument.\nReplace x^y with (x+0im)^y, Complex(x)^y, or similar."))
 
-^(x::T, y::T) where {T<:Union{Float16,Float32}} = T(Float64(x)^Float64(y))
-^(x::T, n::Integer) where {T<:Union{Float16,Float32}} = n == 3 ? x * x * x : T(Float64(x)^n)
+^(x::T, y::T) where {T<:Union{Float16,Float32}} = y == 3 || y == -2 ? x^Int(y) : T(Float64(x)^Float64(y))
+^(x::T, n::Integer) where {T<:Union{Float16,Float32}} = n == 3 ? x * x * x : n == -2 ? abs2(inv(x)) : T(Float64(x)^n)
 
 "What `x^n` calls when `n` is an integer literal, which arrives as `Val(n)`."
 literal_pow(f, x, ::Val{n}) where {n} = f(x, n)
@@ -146,7 +146,9 @@ function nextpow(a::Real, x::Real)
     x <= 1 && return one(a)
     below = power_at_most(a, x)
     below == x && return below
-    return below isa BitInteger ? checked_mul(below, a) : a^(round(Int, log(a, below)) + 1)
+    below isa BitInteger || return a^(round(Int, log(a, below)) + 1)
+    x > typemax(below) && throw(DomainError(x, "result is beyond the range of type of the base"))
+    return checked_mul(below, a)
 end
 
 "`prevpow(a, x)` is the greatest `a^n` that is at most `x`, for a whole `n` from 0."
@@ -161,7 +163,7 @@ function power_at_most(a::BitInteger, x::Real)
     power = one(a)
     while true
         following, overflowed = mul_with_overflow(power, a)
-        overflowed && widemul(power, a) <= x && throw(DomainError(x, "result is beyond the range of type of the base"))
+        overflowed && x > typemax(a) && throw(DomainError(x, "result is beyond the range of type of the base"))
         (overflowed || following > x) && return power
         power = following
     end

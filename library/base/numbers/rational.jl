@@ -48,7 +48,7 @@ end
 Bool(x::Rational) = iszero(x) ? false : isone(x) ? true : throw_inexact(Bool, x)
 AbstractFloat(x::Rational) = float(x.num) / float(x.den)
 function (::Type{T})(x::Rational{S}) where {T<:AbstractFloat,S}
-    Wide = T === Float16 ? promote_type(Float32, S) : promote_type(T, S)
+    Wide = promote_type(T === Float16 || (T === Float32 && S === UInt128) ? Float64 : T, S)
     return convert(T, convert(Wide, x.num) / convert(Wide, x.den))::T
 end
 
@@ -63,6 +63,7 @@ typemin(::Type{Rational{T}}) where {T} = T <: Signed ? unsafe_rational(T, -1, 0)
 //(top::Integer, bottom::Integer) = Rational(top, bottom)
 //(x::Rational, y::Union{Integer,Rational}) = x / y
 //(x::Integer, y::Rational) = x / y
+//(values::AbstractArray, y::Number) = values .// y
 
 "The numerator of a rational or an integer."
 numerator(x::Rational) = x.num

@@ -128,6 +128,7 @@ for (T, U, infinity, fraction, bias) in ((Float16, UInt16, Inf16, 10, 15), (Floa
     end
 end
 inttype(::Type{T}) where {T<:IEEEFloat} = signed(uinttype(T))
+exponent_one(::Type{T}) where {T<:IEEEFloat} = float_bits(one(T))
 exponent_max(::Type{T}) where {T<:IEEEFloat} = exponent_bias(T)
 
 "`precision(x; base = 2)` is the number of digits in the significand of a float or a floating-point type."

@@ -2,6 +2,7 @@
 
 "A generator that reads the operating system's entropy, and cannot be seeded."
 struct RandomDevice <: AbstractRNG end
+RandomDevice(::Nothing) = RandomDevice()
 
 function rand(::RandomDevice, ::SamplerType{UInt64})
     word = Ref(UInt64(0))

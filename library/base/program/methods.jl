@@ -44,8 +44,14 @@ function methods(f, types=Tuple, modules::Union{Module,AbstractArray{Module},Abs
 end
 methods(f, modules::Union{Module,AbstractArray{Module},AbstractSet{Module}}) = methods(f, Tuple, modules)
 
-"Whether a method of `f` takes all arguments of the given types."
+"Whether a method of `f` takes all arguments of the given types, and the keywords named, if any."
 hasmethod(f, types) = Core.which_method(signature_type(f, types)) !== nothing
+
+function hasmethod(f, types, keywords::Tuple{Vararg{Symbol}})
+    hasmethod(f, types) || return false
+    accepted = keyword_names(which(f, types))
+    return any(contains("..."), accepted) || all(name -> String(name) in accepted, keywords)
+end
 
 "The method that `f` would run on arguments of the given types; or the module in which a name is bound."
 function which(f, types)

@@ -57,6 +57,7 @@ end
     return Expr(:block, Expr(:meta, :inline), elements)
 end
 
+Tuple{}() = ()
 Tuple(nt::NamedTuple) = (nt...,)
 (::Type{T})(t::Tuple) where {T<:Tuple} = convert(T, t)
 

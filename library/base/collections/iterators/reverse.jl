@@ -7,7 +7,7 @@ end
 "The lazy form of `reverse`. A type supports it with a method of `iterate` on `Iterators.Reverse{T}`."
 reverse(iterator) = Reverse(iterator)
 reverse(r::Reverse) = r.itr
-reverse(small::Union{AbstractRange,Tuple,NamedTuple,Pair}) = Base.reverse(small)
+reverse(small::Union{AbstractRange,CartesianIndices,Tuple,NamedTuple,Pair}) = Base.reverse(small)
 reverse(single::Union{Number,AbstractChar,Repeated,Take{<:Repeated}}) = single
 reverse(g::Generator) = Generator(g.f, reverse(g.iter))
 reverse(f::Filter) = Filter(f.flt, reverse(f.itr))

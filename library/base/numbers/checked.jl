@@ -1,5 +1,12 @@
 # Integer arithmetic that throws where it would wrap around.
 
+"`add_with_overflow(x, y)` is the wrapped sum, and whether it wrapped."
+function add_with_overflow end
+"`sub_with_overflow(x, y)` is the wrapped difference, and whether it wrapped."
+function sub_with_overflow end
+"`mul_with_overflow(x, y)` is the wrapped product, and whether it wrapped."
+function mul_with_overflow end
+
 for (Kind, add, subtract, multiply) in ((BitSigned, :checked_sadd_int, :checked_ssub_int, :checked_smul_int),
                                         (BitUnsigned, :checked_uadd_int, :checked_usub_int, :checked_umul_int))
     @eval begin

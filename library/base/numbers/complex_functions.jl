@@ -2,7 +2,8 @@
 
 export cis, cispi
 
-const ComplexFloat = Complex{<:AbstractFloat}
+# Any other type of part, such as a dual number, is computed with as it is.
+const ExactComplex = Complex{<:Union{Integer,Rational,AbstractIrrational}}
 
 "`cis(x)` is `exp(im * x)`."
 cis(x::Real) = Complex(cos(x), sin(x))
@@ -15,10 +16,10 @@ times_im(z::Complex) = Complex(-z.im, z.re)
 over_im(z::Complex) = Complex(z.im, -z.re)
 
 for f in (:sqrt, :exp, :expm1, :log, :log1p, :sinh, :cosh, :tanh, :asinh, :acosh, :atanh, :acos)
-    @eval $f(z::Complex) = $f(float(z)::ComplexFloat)
+    @eval $f(z::ExactComplex) = $f(float(z))
 end
 
-function sqrt(z::Complex{T}) where {T<:AbstractFloat}
+function sqrt(z::Complex{T}) where {T<:Real}
     x, y = z.re, z.im
     iszero(z) && return Complex(zero(T), y)
     isinf(y) && return Complex(T(Inf), y)
@@ -32,24 +33,24 @@ function sqrt(z::Complex{T}) where {T<:AbstractFloat}
 end
 
 "The number of the given magnitude and phase. A zero or infinite magnitude stays so even if the phase is unknown."
-function from_polar(magnitude::T, phase::T) where {T<:AbstractFloat}
+function from_polar(magnitude::T, phase::T) where {T<:Real}
     iszero(phase) && return Complex(magnitude, phase)
     isfinite(phase) && return magnitude * cis(phase)
     iszero(magnitude) && return Complex(-magnitude, copysign(magnitude, phase))
     return Complex(isinf(magnitude) ? -magnitude : T(NaN), T(NaN))
 end
 
-exp(z::ComplexFloat) = from_polar(exp(z.re), z.im)
+exp(z::Complex) = from_polar(exp(z.re), z.im)
 exp2(z::Complex) = (w = float(z); from_polar(exp2(w.re), w.im * log(oftype(w.re, 2))))
 exp10(z::Complex) = (w = float(z); from_polar(exp10(w.re), w.im * log(oftype(w.re, 10))))
 
-function expm1(z::ComplexFloat)
+function expm1(z::Complex)
     iszero(z.im) && return Complex(expm1(z.re), z.im)
     abs(z.re) < 1 && isfinite(z.im) || return exp(z) - 1
     return Complex(expm1(z.re) * cos(z.im) - 2 * sin(z.im / 2)^2, exp(z.re) * sin(z.im))
 end
 
-function log(z::Complex{T}) where {T<:AbstractFloat}
+function log(z::Complex{T}) where {T<:Real}
     short, long = minmax(abs(z.re), abs(z.im))
     magnitude = if 0.7 < long < 1.25
         log1p((long - 1) * (long + 1) + short * short) / 2
@@ -63,27 +64,27 @@ end
 log2(z::Complex) = (w = log(z); w / log(oftype(w.re, 2)))
 log10(z::Complex) = (w = log(z); w / log(oftype(w.re, 10)))
 
-function log1p(z::ComplexFloat)
+function log1p(z::Complex)
     largest_part(z) < 0.5 || return log(1 + z)
     iszero(z.im) && return Complex(log1p(z.re), z.im)
     return Complex(log1p(z.re * (2 + z.re) + z.im * z.im) / 2, atan(z.im, 1 + z.re))
 end
 
-function sinh(z::Complex{T}) where {T<:AbstractFloat}
+function sinh(z::Complex{T}) where {T<:Real}
     x, y = z.re, z.im
     iszero(y) && return Complex(sinh(x), y)
     isfinite(y) || return Complex(iszero(x) || isinf(x) ? x : T(NaN), T(NaN))
     return Complex(sinh(x) * cos(y), cosh(x) * sin(y))
 end
 
-function cosh(z::Complex{T}) where {T<:AbstractFloat}
+function cosh(z::Complex{T}) where {T<:Real}
     x, y = z.re, z.im
     iszero(y) && return Complex(cosh(x), isnan(x) ? abs(y) : flipsign(y, x))
     isfinite(y) || return Complex(isinf(x) ? T(Inf) : T(NaN), iszero(x) ? (isnan(y) ? abs(x) : flipsign(x, y)) : T(NaN))
     return Complex(cosh(x) * cos(y), sinh(x) * sin(y))
 end
 
-function tanh(z::Complex{T}) where {T<:AbstractFloat}
+function tanh(z::Complex{T}) where {T<:Real}
     x, y = z.re, z.im
     iszero(y) && return Complex(tanh(x), y)
     stretch = sinh(x)
@@ -108,7 +109,7 @@ sincospi(z::Complex) = (sinpi(z), cospi(z))
 
 # The inverse functions follow Kahan, "Branch Cuts for Complex Elementary Functions" (1987).
 
-function asinh(z::Complex{T}) where {T<:AbstractFloat}
+function asinh(z::Complex{T}) where {T<:Real}
     isnan(z) && return Complex(isinf(z.re) ? z.re : isinf(z.im) ? T(Inf) : T(NaN), iszero(z.im) ? z.im : T(NaN))
     isinf(z) && return Complex(copysign(T(Inf), z.re), atan(z.im, abs(z.re)))
     w = times_im(z)
@@ -116,7 +117,7 @@ function asinh(z::Complex{T}) where {T<:AbstractFloat}
     return over_im(Complex(atan(w.re, real(below * above)), asinh(imag(conj(below) * above))))
 end
 
-function acos(z::Complex{T}) where {T<:AbstractFloat}
+function acos(z::Complex{T}) where {T<:Real}
     if isnan(z)
         return Complex(iszero(z.re) ? T(π) / 2 : T(NaN), isinf(z.im) ? -z.im : isinf(z.re) ? T(Inf) : T(NaN))
     end
@@ -125,13 +126,13 @@ function acos(z::Complex{T}) where {T<:AbstractFloat}
     return Complex(2 * atan(below.re, above.re), asinh(imag(conj(above) * below)))
 end
 
-function acosh(z::Complex{T}) where {T<:AbstractFloat}
+function acosh(z::Complex{T}) where {T<:Real}
     isnan(z) && return Complex(isinf(z) ? T(Inf) : T(NaN), T(NaN))
     w = acos(z)
     return Complex(abs(w.im), copysign(w.re, z.im))
 end
 
-function atanh(z::Complex{T}) where {T<:AbstractFloat}
+function atanh(z::Complex{T}) where {T<:Real}
     x, y = abs(z.re), z.im
     right_angle = isnan(y) ? y : copysign(T(π) / 2, y)
     isinf(z) && return Complex(copysign(zero(T), z.re), right_angle)
@@ -157,7 +158,7 @@ end
 ^(z::Complex, y::Rational) = z^oftype(float(real(z)), y)
 ^(z::Complex, n::Integer) = power_by_squaring(z, n)
 
-function complex_power(z::Complex{T}, w::Complex{T}) where {T<:AbstractFloat}
+function complex_power(z::Complex{T}, w::Complex{T}) where {T<:Real}
     if isreal(w)
         p = w.re
         iszero(p) && return Complex(one(T), flipsign(copysign(zero(T), p), z.im))
@@ -178,5 +179,5 @@ function complex_power(z::Complex{T}, w::Complex{T}) where {T<:AbstractFloat}
     return power_from_polar(radius^w.re * exp(-w.im * phase), turn)
 end
 
-power_from_polar(magnitude::T, phase::T) where {T<:AbstractFloat} =
+power_from_polar(magnitude::T, phase::T) where {T<:Real} =
     isfinite(phase) ? magnitude * cis(phase) : iszero(magnitude) ? zero(Complex{T}) : Complex(T(NaN), T(NaN))

@@ -55,6 +55,7 @@ function cbrt(x::Float64)
     residual = fma(square, root, -x) + fma(root, root, -square) * root
     return root - residual / (3.0 * square)
 end
+cbrt(x::AbstractFloat) = flipsign(abs(x)^(one(x) / 3), x)
 define_through_float64(:cbrt)
 const √ = sqrt
 const ∛ = cbrt
@@ -99,6 +100,8 @@ check_domain(::typeof(atanh), x::Real) = abs(x) > one(x) && throw_domain(x, "ata
 
 "`exp10(x)` is `10^x`."
 exp10(x::Float64) = c_power(10.0, x)
+exp10(x::AbstractFloat) = 10^x
+exp2(x::AbstractFloat) = 2^x
 define_through_float64(:exp10)
 
 log(base::Number, x::Number) = log(promote(base, x)...)
@@ -136,7 +139,7 @@ function two_sided_length(x::Float64, y::Float64)
 end
 
 function scaled_length(sides::Tuple)
-    any(isinf, sides) && return oftype(sides[1], Inf)
+    any(isinf, sides) && return sides[findfirst(isinf, sides)]
     longest = max(sides...)
     (iszero(longest) || isnan(longest)) && return longest
     scale = longest isa AbstractFloat ? ldexp(one(longest), exponent(longest)) : longest

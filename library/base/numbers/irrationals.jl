@@ -1,7 +1,4 @@
-export AbstractIrrational, Irrational, π, pi, ℯ, MathConstants
-
-"An exact real number that no fraction equals. It rounds to the precision of whatever it is computed with."
-abstract type AbstractIrrational <: Real end
+export Irrational, π, pi, ℯ, MathConstants
 
 "The irrational constant named by the symbol `name`, such as `Irrational{:π}`."
 struct Irrational{name} <: AbstractIrrational end

@@ -90,12 +90,17 @@ cospi(x::Real) = sine_and_cosine(cospi, float(x), 0.5)[2]
 tanpi(x::Number) = sinpi(x) / cospi(x)
 
 "`sinc(x)` is `sinpi(x) / (π * x)`, and 1 at zero."
-sinc(x::Number) = iszero(x) ? one(float(x)) : isinf(real(x)) ? zero(float(x)) : sinpi(x) / (π * x)
+function sinc(x::Number)
+    isinf(real(x)) && isfinite(imag(x)) && return zero(float(x))
+    return isone(1 + abs2(π * x)) ? one(float(x)) : sinpi(x) / (π * x)
+end
+sinc(x::Float16) = Float16(sinc(Float32(x)))
 sinc(n::Integer) = iszero(n) ? one(n) : zero(n)
 
 "The derivative of `sinc`."
 function cosc(x::Number)
-    isinf(real(x)) && return zero(float(x))
+    x isa Float16 && return Float16(cosc(Float32(x)))
+    isinf(real(x)) && isfinite(imag(x)) && return zero(float(x))
     radians = π * float(x)
     abs(float(x)) < 0.5 || return (radians * cospi(x) - sinpi(x)) / (radians * x)
     # The closed form cancels near zero, where the Taylor series is quick.
@@ -150,7 +155,7 @@ function rem2pi(x::Real, mode::RoundingMode)
     return apply_to_float(y -> rem2pi(y, mode), x)
 end
 function rem2pi(x::Float64, mode::RoundingMode)
-    isfinite(x) || return NaN
+    isfinite(x) || return isnan(x) ? x : NaN
     abs(x) < 0x1p26 || return Float64(rem2pi(BigFloat(x; precision=128), mode))
     turns = round(x / 6.283185307179586)
     remainder = less_turns(x, turns)

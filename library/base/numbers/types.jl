@@ -1,5 +1,8 @@
 export typemin, typemax, widen, signed, unsigned, float, floatmin, floatmax, maxintfloat, precision, reinterpret
-export Inf, Inf16, Inf32, Inf64, NaN, NaN16, NaN32, NaN64
+export AbstractIrrational, Inf, Inf16, Inf32, Inf64, NaN, NaN16, NaN32, NaN64
+
+"An exact real number that no fraction equals. It rounds to the precision of whatever it is computed with."
+abstract type AbstractIrrational <: Real end
 
 const BitSigned = Union{Int8,Int16,Int32,Int64,Int128}
 const BitUnsigned = Union{UInt8,UInt16,UInt32,UInt64,UInt128}

@@ -27,6 +27,7 @@ mod regex;
 mod sorting;
 pub mod streams;
 mod strings;
+mod twister;
 mod unicode;
 
 type Lookup = fn(&str) -> Option<*const ()>;
@@ -45,6 +46,7 @@ const TOPICS: &[Lookup] = &[
     regex::lookup,
     streams::lookup,
     strings::lookup,
+    twister::lookup,
     unicode::lookup,
 ];
 

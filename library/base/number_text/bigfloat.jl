@@ -1,6 +1,6 @@
 # Floats of any precision. Each operation finds its exact result, or enough of it, as a `BigInt`, and rounds once.
 
-export BigFloat, setprecision, setrounding
+export BigFloat
 
 """
     BigFloat(x, mode = rounding(BigFloat); precision = precision(BigFloat))
@@ -16,8 +16,6 @@ struct BigFloat <: AbstractFloat
     outline::Float64
 end
 
-const BIG_PRECISION = Ref(256)
-const BIG_ROUNDING = Ref{RoundingMode}(RoundNearest)
 const LARGEST_BIG_EXPONENT = (1 << 62) - 1
 
 precision_in_bits(::Type{BigFloat}) = BIG_PRECISION[]
@@ -25,30 +23,6 @@ precision_in_bits(x::BigFloat) = x.prec
 rounding(::Type{BigFloat}) = BIG_ROUNDING[]
 
 checked_precision(bits::Integer) = bits >= 1 ? Int(bits) : throw(DomainError(bits, "`precision` cannot be less than 1."))
-
-"`setprecision([f,] [BigFloat,] digits; base = 2)` sets the precision of new `BigFloat`s, for the length of `f()` if given."
-function setprecision(::Type{BigFloat}, digits::Integer; base::Integer=2)
-    base > 1 || throw(DomainError(base, "`base` cannot be less than 2."))
-    BIG_PRECISION[] = ceil(Int, checked_precision(digits) * log2(base))
-    return digits
-end
-setprecision(digits::Integer; options...) = setprecision(BigFloat, digits; options...)
-setprecision(f::Function, digits::Integer; options...) = setprecision(f, BigFloat, digits; options...)
-setprecision(f::Function, ::Type{BigFloat}, digits::Integer; options...) =
-    restoring(() -> (setprecision(BigFloat, digits; options...); f()), BIG_PRECISION)
-
-"`setrounding([f,] BigFloat, mode)` sets how `BigFloat` arithmetic rounds, for the length of `f()` if given."
-setrounding(::Type{BigFloat}, mode::RoundingMode) = BIG_ROUNDING[] = mode
-setrounding(f::Function, ::Type{BigFloat}, mode::RoundingMode) = restoring(() -> (BIG_ROUNDING[] = mode; f()), BIG_ROUNDING)
-
-function restoring(f::Function, setting::Ref)
-    before = setting[]
-    try
-        return f()
-    finally
-        setting[] = before
-    end
-end
 
 singular(outline::Float64, bits::Int=BIG_PRECISION[]) = BigFloat(BigInt(), 0, bits, outline)
 issingular(x::BigFloat) = iszero(x.mantissa)

@@ -77,8 +77,3 @@ function to_big_float(text::AbstractString, bits::Int, mode::RoundingMode)
     number = read_big_float(text, bits, mode)
     return number isa Misread ? throw_misread(number, BigFloat, text) : number
 end
-
-module MPFR
-import Base: BigFloat, setprecision
-export BigFloat, setprecision
-end

@@ -15,6 +15,12 @@ import Base: RoundingMode, RoundNearest, RoundNearestTiesAway, RoundNearestTiesU
              RoundDown, rounding, setrounding
 end
 
+"`BigFloat` and its precision, both of which `Base` exports."
+module MPFR
+import Base: BigFloat, setprecision
+export BigFloat, setprecision
+end
+
 "Floats as text with a fixed number of digits."
 module Ryu
 formatted(text::String, args...) = (printf = Base.require(Ryu, :Printf); printf.format(printf.Format(text), args...))

@@ -1,6 +1,7 @@
 # Taking floats apart, and stepping between neighbours.
 
 export exponent, significand, frexp, ldexp, modf, nextfloat, prevfloat, eps, issubnormal
+export get_zero_subnormals, set_zero_subnormals
 
 "`2^n` as a `T`, for an `n` in the normal range."
 power_of_two(::Type{T}, n::Int) where {T<:IEEEFloat} =
@@ -77,3 +78,8 @@ function eps(x::AbstractFloat)
     isfinite(x) || return oftype(x, NaN)
     return abs(x) < floatmin(x) ? nextfloat(zero(x)) : ldexp(eps(typeof(x)), exponent(x))
 end
+
+"`set_zero_subnormals(on)` gives whether the request was met. Subnormals are never flushed to zero, so only `false` is."
+set_zero_subnormals(on::Bool) = !on
+"Whether subnormal numbers are flushed to zero, which they never are."
+get_zero_subnormals() = false

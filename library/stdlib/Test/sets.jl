@@ -85,7 +85,7 @@ record(set::DefaultTestSet, result::Union{Broken,AbstractTestSet}) = (push!(set.
 
 function print_failure_trace(source::LineNumberNode)
     test = Base.StackFrame(Symbol("macro expansion"), something(source.file, :none), source.line, nothing, false, true)
-    println(strip(sprint(Base.show_backtrace, Any[test; outside_test(backtrace())])))
+    println(strip(sprint(Base.show_backtrace, Any[test])))
 end
 
 function record(set::DefaultTestSet, result::Union{Failure,Error})

@@ -28,7 +28,8 @@ checkbounds(::Type{Bool}, s::AbstractString, i::Integer) = 1 <= i <= ncodeunits(
 function checkbounds(::Type{Bool}, s::AbstractString, r::AbstractRange{<:Integer})
     return isempty(r) || checkbounds(Bool, s, first(r)) && checkbounds(Bool, s, last(r))
 end
-checkbounds(::Type{Bool}, s::AbstractString, indices::AbstractArray{<:Real}) = all(i -> checkbounds(Bool, s, i), indices)
+checkbounds(::Type{Bool}, s::AbstractString, indices::AbstractArray{<:Real}) =
+    all(i -> checkbounds(Bool, s, i), indices)
 function checkbounds(s::AbstractString, i::Union{Integer,AbstractArray})
     return checkbounds(Bool, s, i) ? nothing : throw_string_bounds(s, i)
 end

@@ -24,7 +24,8 @@ function scan_aliases(owner::Module)
     for name in Core.module_names(owner, owner === Main, false)
         isdefinedglobal(owner, name) && Core.is_const(owner, name) || continue
         T = getglobal(owner, name)
-        T isa Union{DataType,UnionAll,Union} && !is_whole_family(T) && !has_free_typevars(T) && !(T <: Tuple) || continue
+        T isa Union{DataType,UnionAll,Union} && !is_whole_family(T) && !has_free_typevars(T) && !(T <: Tuple) ||
+            continue
         push!(aliases, TypeAlias(owner, name, split_wheres(T)...))
     end
     return aliases
@@ -47,8 +48,10 @@ end
 function occurrences(variable::TypeVar, @nospecialize(T))
     T === variable && return 1
     T isa Union && return occurrences(variable, T.a) + occurrences(variable, T.b)
-    T isa UnionAll && return occurrences_in_bounds(variable, T.var) + (T.var === variable ? 0 : occurrences(variable, T.body))
-    T isa TypeofVararg && return occurrences(variable, unwrapva(T)) + (isdefined(T, :N) ? occurrences(variable, T.N) : 0)
+    T isa UnionAll &&
+        return occurrences_in_bounds(variable, T.var) + (T.var === variable ? 0 : occurrences(variable, T.body))
+    T isa TypeofVararg &&
+        return occurrences(variable, unwrapva(T)) + (isdefined(T, :N) ? occurrences(variable, T.N) : 0)
     count = 0
     if T isa DataType && has_free_typevars(T)
         for parameter in T.parameters
@@ -58,7 +61,8 @@ function occurrences(variable::TypeVar, @nospecialize(T))
     return count
 end
 
-occurrences_in_bounds(variable::TypeVar, other::TypeVar) = occurrences(variable, other.lb) + occurrences(variable, other.ub)
+occurrences_in_bounds(variable::TypeVar, other::TypeVar) =
+    occurrences(variable, other.lb) + occurrences(variable, other.ub)
 
 # Makes `pattern` equal to `T` by filling in `values` for `formals`, if it can be done.
 function bind_formals!(values::Vector{Any}, formals::Vector{TypeVar}, @nospecialize(pattern), @nospecialize(T))

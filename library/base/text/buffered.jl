@@ -105,7 +105,8 @@ function await_delimiter(io::BufferedIO, delimiter::UInt8)
     searched = 0
     while true
         available = bytesavailable(input)
-        skipped = GC.@preserve input find_byte(data_pointer(input, input.ptr + searched), available - searched, delimiter)
+        skipped = GC.@preserve input find_byte(data_pointer(input, input.ptr + searched), available - searched,
+            delimiter)
         skipped >= 0 && return searched + skipped + 1, true
         refill!(io) || return available, false
         searched = available

@@ -31,7 +31,8 @@ function width_before_point(io::IO, p::Pair, ::String)
     return textwidth(sprint(show_operand, p.first; context=field_stream(io, p, 1))) + (is_compact(io) ? 1 : 2)
 end
 
-width_through(text::String, i::Union{Int,Nothing}, less::Int) = i === nothing ? textwidth(text) : textwidth(text[1:i]) - less
+width_through(text::String, i::Union{Int,Nothing}, less::Int) =
+    i === nothing ? textwidth(text) : textwidth(text[1:i]) - less
 
 function alignment(io::IO, x)
     text = shown_text(with_setting(io, :color, false), x)
@@ -140,7 +141,8 @@ function print_pages(io::IO, a::AbstractArray, dimension::Int, outer::Tuple)
     end
     pages = axes(a, dimension)
     kept = length(pages) > 10 ? 3 : length(pages)
-    show_abridged(k -> print_pages(io, a, dimension - 1, (k, outer...)), io, pages, "\n\n", "\n\n$(';'^dimension) … \n\n", kept)
+    show_abridged(k -> print_pages(io, a, dimension - 1, (k, outer...)), io, pages, "\n\n",
+        "\n\n$(';'^dimension) … \n\n", kept)
 end
 
 function show(io::IO, ::MIME"text/plain", a::AbstractArray)

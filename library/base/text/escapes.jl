@@ -4,7 +4,8 @@ export escape_string, unescape_string
 
 const ESCAPE_LETTERS = "abtnvfr"
 
-print_hex_escape(io::IO, letter::Char, code::Integer, digits::Int) = print(io, '\\', letter, string(code; base=16, pad=digits))
+print_hex_escape(io::IO, letter::Char, code::Integer, digits::Int) =
+    print(io, '\\', letter, string(code; base=16, pad=digits))
 
 # `next` is the character that follows, which must not be read as part of the escape.
 function print_escaped(io::IO, c::Char, next::Char, only_ascii::Bool, full_hex::Bool)

@@ -7,7 +7,8 @@ export pwd, cd, readdir, walkdir, mkdir, mkpath, rm, cp, mv, touch, symlink, har
 pwd() = found_text(checked(ccall(:limpid_current_directory, Int, ()), "pwd"))
 
 "Changes the current directory, for good or while `f`, given first, runs."
-cd(path::AbstractString=homedir()) = (checked(ccall(:limpid_change_directory, Int, (Cstring,), path), "cd", path); nothing)
+cd(path::AbstractString=homedir()) =
+    (checked(ccall(:limpid_change_directory, Int, (Cstring,), path), "cd", path); nothing)
 function cd(f::Function, path::AbstractString=homedir())
     previous = pwd()
     cd(path)
@@ -94,16 +95,20 @@ end
 function rm(path::AbstractString; force::Bool=false, recursive::Bool=false)
     is_directory = isdir(lstat(path))
     is_directory && recursive && foreach(name -> rm(joinpath(path, name); force, recursive), readdir(path))
-    result = is_directory ? ccall(:limpid_remove_directory, Int, (Cstring,), path) : ccall(:limpid_remove_file, Int, (Cstring,), path)
+    result = is_directory ? ccall(:limpid_remove_directory, Int, (Cstring,), path) :
+        ccall(:limpid_remove_file, Int, (Cstring,), path)
     force && result == -Libc.ENOENT || checked(result, is_directory ? "rm" : "unlink", path)
     return nothing
 end
 
-# Whether `inner` is `outer` or lies below it. A link in last place stands for itself.
-function is_inside(inner::AbstractString, outer::AbstractString)
-    place(path) = (whole = rstrip(abspath(path), '/'); joinpath(realpath(dirname(whole * (isempty(whole) ? "/" : ""))), basename(whole), ""))
-    return isdir(dirname(rstrip(abspath(inner), '/'))) && startswith(place(inner), place(outer))
+# Where a path is, with a closing slash. A link in last place stands for itself.
+function true_place(path::AbstractString)
+    directory, name = splitdir(rstrip(abspath(path), '/'))
+    return joinpath(isdir(directory) ? realpath(directory) : abspath("/", directory), name, "")
 end
+
+# Whether `inner` is `outer` or lies below it.
+is_inside(inner::AbstractString, outer::AbstractString) = startswith(true_place(inner), true_place(outer))
 
 # Nothing is removed unless there is a source, which the removal would not take with it.
 function clear_destination(source::AbstractString, destination::AbstractString, action::String, force::Bool)
@@ -178,7 +183,8 @@ realpath(path::AbstractString) = found_text(checked(ccall(:limpid_real_path, Int
 function chmod(path::AbstractString, mode::Integer; recursive::Bool=false)
     result = ccall(:limpid_chmod, Int, (Cstring, UInt32), path, mode)
     result < 0 && throw_io_error(result, "chmod($(repr(path)), $(octal_text(mode)))")
-    recursive && isdir(path) && foreach(child -> islink(child) || chmod(child, mode; recursive), readdir(path; join=true))
+    recursive && isdir(path) &&
+        foreach(child -> islink(child) || chmod(child, mode; recursive), readdir(path; join=true))
     return path
 end
 

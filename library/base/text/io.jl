@@ -172,7 +172,8 @@ end
 
 "The values of type `T` in a stream, read one at a time."
 readeach(io::IO, ::Type{T}) where {T} = ReadEachIterator{T,typeof(io)}(io)
-iterate(values::ReadEachIterator{T}, _=nothing) where {T} = eof(values.stream) ? nothing : (read(values.stream, T), nothing)
+iterate(values::ReadEachIterator{T}, _=nothing) where {T} =
+    eof(values.stream) ? nothing : (read(values.stream, T), nothing)
 eltype(::Type{<:ReadEachIterator{T}}) where {T} = T
 IteratorSize(::Type{<:ReadEachIterator}) = SizeUnknown()
 isdone(values::ReadEachIterator, _=nothing) = eof(values.stream)

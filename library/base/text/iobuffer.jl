@@ -35,7 +35,8 @@ function open_flags(; read=nothing, write=nothing, create=nothing, truncate=noth
         write, create = something(write, true), something(create, true)
     end
     write = something(write, false)
-    return (; read=something(read, !write), write, create=create === true, truncate=truncate === true, append=append === true)
+    return (; read=something(read, !write), write, create=create === true, truncate=truncate === true,
+        append=append === true)
 end
 
 function IOBuffer(

@@ -67,8 +67,8 @@ open_descriptor(path::AbstractString, access::Int, mode::Integer) =
     ccall(:limpid_open, Int, (Cstring, Int, UInt32), path, access, mode)
 
 """
-Opens a file, with a mode among `"r"`, `"r+"`, `"w"`, `"w+"`, `"a"` and `"a+"` or with keywords. `open(f, ...)` calls `f`
-on the stream and then closes it.
+Opens a file, with a mode among `"r"`, `"r+"`, `"w"`, `"w+"`, `"a"` and `"a+"` or with keywords. `open(f, ...)`
+calls `f` on the stream and then closes it.
 """
 function open(path::AbstractString; lock::Bool=true, options...)
     modes = open_flags(; options...)

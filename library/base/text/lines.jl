@@ -16,7 +16,8 @@ function readuntil(io::IO, delimiter::AbstractVector{T}; keep::Bool=false) where
     n = length(delimiter)
     while n > 0 && !eof(io)
         push!(items, read(io, T))
-        if length(items) >= n && items[end] == last(delimiter) && view(items, length(items)-n+1:length(items)) == delimiter
+        if length(items) >= n && items[end] == last(delimiter) &&
+            view(items, length(items)-n+1:length(items)) == delimiter
             return keep ? items : resize!(items, length(items) - n)
         end
     end

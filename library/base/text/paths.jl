@@ -36,7 +36,8 @@ end
 path_names(path::AbstractString) = String[name for name in eachsplit(path, '/'; keepempty=false)]
 
 "The names in a path, after `\"/\"` if it starts at the root."
-splitpath(path::AbstractString) = isempty(path) ? [""] : isabspath(path) ? pushfirst!(path_names(path), "/") : path_names(path)
+splitpath(path::AbstractString) =
+    isempty(path) ? [""] : isabspath(path) ? pushfirst!(path_names(path), "/") : path_names(path)
 
 "Joins paths. One that starts at the root drops those before it."
 joinpath(first::AbstractString, more::AbstractString...) = joinpath((first, more...))

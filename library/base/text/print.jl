@@ -48,7 +48,8 @@ function shown_text(context, x)
 end
 
 const COLOR_NAMES = (:black, :red, :green, :yellow, :blue, :magenta, :cyan, :white)
-const LIGHT_COLOR_NAMES = (:light_black, :light_red, :light_green, :light_yellow, :light_blue, :light_magenta, :light_cyan, :light_white)
+const LIGHT_COLOR_NAMES = (:light_black, :light_red, :light_green, :light_yellow, :light_blue, :light_magenta,
+    :light_cyan, :light_white)
 
 # The terminal's codes to start and to end each style.
 const TEXT_STYLES = (bold=(1, 22), italic=(3, 23), underline=(4, 24), blink=(5, 25), reverse=(7, 27), hidden=(8, 28))
@@ -72,7 +73,8 @@ As `print`, in a `color` (a name, or 0 to 255) and with the styles that are true
 printstyled(xs...; options...) = printstyled(stdout, xs...; options...)
 function printstyled(
     io::IO, xs...; color::Union{Integer,Symbol}=:normal,
-    bold::Bool=false, italic::Bool=false, underline::Bool=false, blink::Bool=false, reverse::Bool=false, hidden::Bool=false,
+    bold::Bool=false, italic::Bool=false, underline::Bool=false, blink::Bool=false, reverse::Bool=false,
+    hidden::Bool=false,
 )
     get(io, :color, false)::Bool || return print(io, xs...)
     opening, closing = color_codes(color)

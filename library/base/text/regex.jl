@@ -4,7 +4,8 @@ export Regex, RegexMatch, AbstractPattern, AbstractMatch, @r_str, match, eachmat
 
 const RegexProgram = Ptr{Nothing}
 
-@native run_regex(program::RegexProgram, text::BytePointer, n::Int, offset::Int, options::UInt32)::Int32 = limpid_regex_match
+@native run_regex(program::RegexProgram, text::BytePointer, n::Int, offset::Int, options::UInt32)::Int32 =
+    limpid_regex_match
 @native last_match_offsets()::Ptr{Int} = limpid_regex_offsets
 @native regex_group_count(program::RegexProgram)::Int = limpid_regex_group_count
 @native regex_group_name(program::RegexProgram, group::Int)::BytePointer = limpid_regex_group_name
@@ -82,7 +83,8 @@ end
 # Searches from index `i`. Gives one more than the last group that took part, or 0 if there is no match.
 function search_regex(regex::Regex, s::ByteString, i::Int, options::UInt32=REGEX_NO_OPTIONS)
     program = regex_program(regex)
-    result = GC.@preserve regex s Int(run_regex(program, pointer(s), ncodeunits(s), i - 1, regex.match_options | options))
+    result = GC.@preserve regex s Int(run_regex(program, pointer(s), ncodeunits(s), i - 1,
+        regex.match_options | options))
     return result >= 0 ? result : result == -1 ? 0 : throw_regex_failure(result)
 end
 
@@ -135,7 +137,8 @@ function named_group(regex::Regex, name::Union{String,Symbol}, after::Int=0)
     GC.@preserve regex name for group in after+1:group_count(regex)
         found = regex_group_name(regex.regex, group)
         n = Core.string_length(name)
-        found != C_NULL && c_string_length(found) == n && compare_bytes(found, Core.string_pointer(name), n) == 0 && return group
+        found != C_NULL && c_string_length(found) == n && compare_bytes(found, Core.string_pointer(name), n) == 0 &&
+            return group
     end
     return 0
 end
@@ -236,7 +239,8 @@ flag_bits(options::UInt32) = options & mapreduce(last, |, REGEX_FLAGS)
 function show(io::IO, regex::Regex)
     others = regex.compile_options ⊻ flag_bits(regex.compile_options)
     if others & ~REGEX_UNICODE != REGEX_ALT_BSUX || regex.match_options != REGEX_NO_UTF_CHECK
-        return print(io, "Regex(", repr(regex.pattern), ", ", repr(regex.compile_options), ", ", repr(regex.match_options), ')')
+        return print(io, "Regex(", repr(regex.pattern), ", ", repr(regex.compile_options), ", ",
+            repr(regex.match_options), ')')
     end
     print(io, "r\"", escape_raw_string(regex.pattern), '"', flag_letters(regex.compile_options))
     others & REGEX_UNICODE == 0 && print(io, 'a')

@@ -121,7 +121,8 @@ end
 
 for Pattern in (Function, AbstractChar)
     @eval begin
-        findnext(pattern::$Pattern, s::AbstractString, i::Integer) = span_start(next_span(pattern, s, search_start(s, i)))
+        findnext(pattern::$Pattern, s::AbstractString, i::Integer) =
+            span_start(next_span(pattern, s, search_start(s, i)))
         findfirst(pattern::$Pattern, s::AbstractString) = span_start(next_span(pattern, s, 1))
         function findprev(pattern::$Pattern, s::AbstractString, i::Integer)
             return i == ncodeunits(s) + 1 ? nothing : span_start(previous_span(pattern, s, search_end(s, i)))

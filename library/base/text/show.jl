@@ -15,7 +15,8 @@ is_limited(io::IO) = get(io, :limit, false)::Bool
 told_type(io::IO) = (T = get(io, :typeinfo, Any); T isa Union ? typesplit(T, Union{Nothing,Missing}) : T)
 
 # The stream for the parts of `x`. `typeinfo` is what the reader already knows of their type.
-within(io::IO, @nospecialize(x), @nospecialize(typeinfo)) = with_setting(with_setting(io, :SHOWN_SET, x), :typeinfo, typeinfo)
+within(io::IO, @nospecialize(x), @nospecialize(typeinfo)) =
+    with_setting(with_setting(io, :SHOWN_SET, x), :typeinfo, typeinfo)
 
 # If `x` is already being shown further out, says so in its place.
 function show_circular(io::IO, @nospecialize(x))
@@ -214,7 +215,8 @@ end
 function show(io::IO, @nospecialize(t::NamedTuple))
     nfields(t) == 0 && return print(io, "NamedTuple()")
     names = typeof(t).parameters[1]
-    is_tight = typeof(t) === get(io, :typeinfo, Any) || all(i -> fieldtype(typeof(t), i) === typeof(getfield(t, i)), 1:nfields(t))
+    is_tight = typeof(t) === get(io, :typeinfo, Any) ||
+        all(i -> fieldtype(typeof(t), i) === typeof(getfield(t, i)), 1:nfields(t))
     is_tight || return show_call(io, shown_text(io, typeof(t)), Tuple(t))
     print(io, '(')
     for i in 1:nfields(t)

@@ -50,7 +50,8 @@ function show_vector(io::IO, x, opening='[', closing=']')
     inner = open_elements(io, x)
     elements = x isa AbstractVector ? x : collect(x)
     print(io, opening)
-    show_circular(io, x) || show_abridged(i -> show_element(inner, elements, i), io, axes(elements, 1), ", ", "  …  ", 10)
+    show_circular(io, x) ||
+        show_abridged(i -> show_element(inner, elements, i), io, axes(elements, 1), ", ", "  …  ", 10)
     print(io, closing)
 end
 
@@ -73,7 +74,8 @@ end
 function show_block(io::IO, a::AbstractArray, dimension::Int, outer::Tuple)
     if dimension > 2
         separator = ';'^dimension * " "
-        return show_abridged(k -> show_block(io, a, dimension - 1, (k, outer...)), io, axes(a, dimension), separator, "$(separator)… $separator", 3)
+        return show_abridged(k -> show_block(io, a, dimension - 1, (k, outer...)), io, axes(a, dimension), separator,
+            "$(separator)… $separator", 3)
     end
     show_abridged(io, axes(a, 1), "; ", "; … ; ", 2) do i
         show_abridged(j -> show_element(io, a, i, j, outer...), io, axes(a, 2), " ", " … ", 2)
@@ -85,14 +87,17 @@ show(io::IO, r::UnitRange) = print(io, repr(first(r)), ':', repr(last(r)))
 show(io::IO, r::OneTo) = print(io, "Base.OneTo(", r.stop, ')')
 show(io::IO, r::Union{Slice,IdentityUnitRange}) = show_call(io, typename(typeof(r)).wrapper, r.indices)
 show(io::IO, r::LinRange{T}) where {T} = show_call(io, "LinRange{$T}", first(r), last(r), length(r))
-show(io::IO, r::LogRange{T}) where {T} = show_call(with_setting(io, :typeinfo, T), "LogRange{$T}", first(r), last(r), length(r))
+show(io::IO, r::LogRange{T}) where {T} =
+    show_call(with_setting(io, :typeinfo, T), "LogRange{$T}", first(r), last(r), length(r))
 function show(io::IO, r::StepRangeLen)
-    iszero(step(r)) ? show_call(io, "StepRangeLen", first(r), step(r), length(r)) : invoke(show, Tuple{IO,AbstractRange}, io, r)
+    iszero(step(r)) ? show_call(io, "StepRangeLen", first(r), step(r), length(r)) :
+        invoke(show, Tuple{IO,AbstractRange}, io, r)
 end
 
 show(io::IO, index::CartesianIndex) = show_call(io, "CartesianIndex", index.I...)
 show(io::IO, indices::LinearIndices) = show_call(io, "LinearIndices", indices.indices)
-show(io::IO, indices::CartesianIndices) = show_call(io, "CartesianIndices", map(r -> r isa OneTo ? r.stop : r, indices.indices))
+show(io::IO, indices::CartesianIndices) =
+    show_call(io, "CartesianIndices", map(r -> r isa OneTo ? r.stop : r, indices.indices))
 
 function show(io::IO, d::AbstractDict{K,V}) where {K,V}
     is_brief = is_eltype_known(io, d) || !isempty(d) && is_evident(K) && is_evident(V)
@@ -124,7 +129,8 @@ dims2string(dims) = isempty(dims) ? "0-dimensional" : length(dims) == 1 ? "$(dim
 function summary(io::IO, a::AbstractArray)
     print(io, dims2string(size(a)), ' ')
     showarg(io, a, true)
-    all(axis -> axis isa OneTo, axes(a)) || print(io, " with indices ", join((UnitRange(axis) for axis in axes(a)), '×'))
+    all(axis -> axis isa OneTo, axes(a)) ||
+        print(io, " with indices ", join((UnitRange(axis) for axis in axes(a)), '×'))
     return nothing
 end
 
@@ -134,7 +140,8 @@ function summary(io::IO, d::AbstractDict)
 end
 
 summary(io::IO, s::AbstractSet) = (showarg(io, s, true); print(io, " with ", counted(length(s), "element")))
-summary(io::IO, view::Union{KeySet,ValueIterator}) = (print(io, nameof(typeof(view)), " for a "); summary(io, view.dict))
+summary(io::IO, view::Union{KeySet,ValueIterator}) =
+    (print(io, nameof(typeof(view)), " for a "); summary(io, view.dict))
 
 # Describes how a collection was made, for its summary or within that of another.
 showarg(io::IO, x, is_outermost) = print(io, is_outermost ? "" : "::", typeof(x))
@@ -155,7 +162,8 @@ function showarg(io::IO, a::PermutedDimsArray{T,N,order}, is_outermost) where {T
     show_wrapping(io, a, "PermutedDimsArray(", (order,), is_outermost)
 end
 function showarg(io::IO, a::ReinterpretArray{T,N,S,A,is_reshaped}, is_outermost) where {T,N,S,A,is_reshaped}
-    show_wrapping(io, a, is_reshaped ? "reinterpret(reshape, $T, " : "reinterpret($T, ", (), is_outermost && is_reshaped)
+    show_wrapping(io, a, is_reshaped ? "reinterpret(reshape, $T, " : "reinterpret($T, ", (), is_outermost &&
+        is_reshaped)
 end
 function showarg(io::IO, p::Pairs, is_outermost)
     values(p) isa NamedTuple && return print(io, "pairs(::NamedTuple)")

@@ -17,7 +17,8 @@ showerror(io::IO, ::UndefRefError) = print(io, "UndefRefError: access to undefin
 showerror(io::IO, ::EOFError) = print(io, "EOFError: read end of file")
 showerror(io::IO, e::UndefKeywordError) = print(io, "UndefKeywordError: keyword argument `", e.var, "` not assigned")
 showerror(io::IO, e::CanonicalIndexError) = print(io, "CanonicalIndexError: ", e.func, " not defined for ", e.type)
-showerror(io::IO, e::KeyError) = print(io, "KeyError: key ", shown_text(with_setting(io, :limit, true), e.key), " not found")
+showerror(io::IO, e::KeyError) = print(io, "KeyError: key ", shown_text(with_setting(io, :limit, true), e.key),
+    " not found")
 showerror(io::IO, e::InexactError) = show_call(io, "InexactError: $(e.func)", inexact_arguments(e)...)
 
 # A conversion is named after its type, which is then not repeated.
@@ -48,7 +49,8 @@ index_text(mask::AbstractArray{Bool}) = summary(mask)
 function showerror(io::IO, e::BoundsError)
     print(io, "BoundsError")
     isdefined(e, :a) && print(io, ": attempt to access ", summary(e.a))
-    isdefined(e, :i) && print(io, " at index [", e.i isa Tuple ? join(map(index_text, e.i), ", ") : index_text(e.i), ']')
+    isdefined(e, :i) && print(io, " at index [", e.i isa Tuple ? join(map(index_text, e.i), ", ") :
+        index_text(e.i), ']')
     return nothing
 end
 

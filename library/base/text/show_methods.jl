@@ -84,7 +84,8 @@ function showerror(io::IO, e::MethodError)
     if f === Core.kwcall && arguments !== nothing && length(arguments) >= 2
         keywords, f = popfirst!(arguments), popfirst!(arguments)
     end
-    types = arguments === nothing ? Any[unwrap_unionall(e.args).parameters...] : Any[dispatch_type(x) for x in arguments]
+    types = arguments === nothing ? Any[unwrap_unionall(e.args).parameters...] :
+        Any[dispatch_type(x) for x in arguments]
     signature = Tuple{dispatch_type(f),types...}
     methods = methods_of(dispatch_type(f))
     fitting = Method[m for m in methods if signature <: m.sig]
@@ -93,7 +94,8 @@ function showerror(io::IO, e::MethodError)
     if f === convert && length(types) == 2 && isType(types[1])
         print(io, "Cannot `convert` an object of type ", types[2], " to an object of type ", types[1].parameters[1])
     elseif isempty(methods) && !(f isa Function)
-        f isa Type ? print(io, "no constructors have been defined for ", f) : print(io, "objects of type ", typeof(f), " are not callable")
+        f isa Type ? print(io, "no constructors have been defined for ", f) :
+            print(io, "objects of type ", typeof(f), " are not callable")
         f isa AbstractArray && print(io, "\nUse square brackets [] for indexing an Array.")
     else
         print(io, "no method matching ", arguments === nothing ? "invoke " : "")
@@ -119,7 +121,8 @@ end
 
 function call_hint(@nospecialize(f), types::Vector{Any})
     has(S::Type) = any(T -> T isa Type && T <: S, types)
-    f === (+) && length(types) > 1 && all(T -> T isa Type && T <: AbstractString, types) && return "String concatenation is performed with *."
+    f === (+) && length(types) > 1 && all(T -> T isa Type && T <: AbstractString, types) &&
+        return "String concatenation is performed with *."
     if (f === (+) || f === (-)) && has(AbstractArray) && has(Number)
         return "To apply it to each element, use a dot: array .$f scalar"
     end

@@ -100,9 +100,11 @@ function has_same_bounds(variable::TypeVar, formal::TypeVar, formals::Vector{Typ
         variable.ub == formal.ub && variable.lb == formal.lb
 end
 
-is_anonymous(variable::TypeVar) = startswith(String(variable.name), '#') && (variable.lb === Union{} || variable.ub === Any)
+is_anonymous(variable::TypeVar) =
+    startswith(String(variable.name), '#') && (variable.lb === Union{} || variable.ub === Any)
 
-# Takes out of `variables` those that need no `where`: the trailing ones that go without saying, and those like `<:Real`.
+# Takes out of `variables` those that need no `where`: the trailing ones that go without saying, and those
+# like `<:Real`.
 function show_parameters(io::IO, parameters::Vector{Any}, formals::Vector{TypeVar}, variables::Vector{TypeVar})
     all_parameters = copy(parameters)
     while !isempty(variables) && !isempty(parameters) && parameters[end] === variables[end]

@@ -39,7 +39,8 @@ function group_text(m::RegexMatch, name::Symbol)
 end
 group_text(matched::StringView, group) = group === 0 ? matched : throw_bad_replacement("pattern is not a Regex")
 
-function write_replacement(io::IO, replacement::SubstitutionString, pattern, s::ByteString, from::Int, start::Int, stop::Int)
+function write_replacement(io::IO, replacement::SubstitutionString, pattern, s::ByteString, from::Int, start::Int,
+    stop::Int)
     matched = pattern isa Regex ? match(pattern, s, from)::RegexMatch : span_view(s, start, stop)
     template = as_bytes(replacement.string)
     i = 1

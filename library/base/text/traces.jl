@@ -14,10 +14,12 @@ end
 
 StackFrame(frame::StackFrame) = frame
 function StackFrame((method, file, line, is_inlined)::SimpleVector)
-    return StackFrame(method === nothing ? Symbol("top-level scope") : method.name, Symbol(file), line, method, false, is_inlined)
+    return StackFrame(method === nothing ? Symbol("top-level scope") :
+        method.name, Symbol(file), line, method, false, is_inlined)
 end
 
-print_frame_call(io::IO, frame::StackFrame) = frame.linfo === nothing ? print(io, frame.func) : print_signature(io, frame.linfo)
+print_frame_call(io::IO, frame::StackFrame) =
+    frame.linfo === nothing ? print(io, frame.func) : print_signature(io, frame.linfo)
 
 function show(io::IO, frame::StackFrame)
     print_frame_call(io, frame)
@@ -31,7 +33,8 @@ catch_backtrace() = (stack = Core.exception_stack(); isempty(stack) ? Any[] : st
 backtrace() = error("backtrace() and stacktrace() are not implemented outside an exception; use catch_backtrace()")
 
 "The frames of a trace, innermost first."
-stacktrace(trace::AbstractVector=backtrace(), with_c_frames::Bool=false) = StackFrame[StackFrame(frame) for frame in trace]
+stacktrace(trace::AbstractVector=backtrace(), with_c_frames::Bool=false) =
+    StackFrame[StackFrame(frame) for frame in trace]
 
 struct ExceptionStack <: AbstractVector{NamedTuple{(:exception, :backtrace)}}
     stack::Vector{Any}
@@ -41,7 +44,8 @@ size(exceptions::ExceptionStack) = size(exceptions.stack)
 getindex(exceptions::ExceptionStack, i::Int) = exceptions.stack[i]
 
 function exceptions_in(stack::Vector{Any}, with_traces::Bool=true)
-    return ExceptionStack(Any[(exception=stack[i], backtrace=with_traces ? stack[i+1] : nothing) for i in 1:2:length(stack)])
+    return ExceptionStack(Any[(exception=stack[i], backtrace=with_traces ? stack[i+1] :
+        nothing) for i in 1:2:length(stack)])
 end
 
 "The exceptions that are being handled with their traces, the root cause first."

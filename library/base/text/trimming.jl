@@ -73,7 +73,8 @@ lpad(x, width::Integer, filler::TextValue=' ') = (text = string(x); string(paddi
 rpad(x, width::Integer, filler::TextValue=' ') = (text = string(x); string(text, padding(text, width, filler)))
 
 # Keeps what fits of the head and the tail, taking a character from each in turn.
-function truncated(s::AbstractString, width::Integer, mark::TextValue, keeps_head::Bool, keeps_tail::Bool, head_first::Bool)
+function truncated(s::AbstractString, width::Integer, mark::TextValue, keeps_head::Bool, keeps_tail::Bool,
+    head_first::Bool)
     width < 0 && throw(ArgumentError("maxwidth $width should be non-negative"))
     textwidth(s) <= width && return String(s)
     room = width - textwidth(mark)

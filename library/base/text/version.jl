@@ -36,7 +36,8 @@ VersionNumber(text::AbstractString) = parse(VersionNumber, text)
 convert(::Type{VersionNumber}, x::Union{Integer,Tuple,AbstractString}) = VersionNumber(x)
 
 parse_labels(::Nothing) = ()
-parse_labels(text::AbstractString) = Tuple(Any[is_numeral(label) ? something(tryparse(UInt64, label), -1) : label for label in split(text, '.')])
+parse_labels(text::AbstractString) =
+    Tuple(Any[is_numeral(label) ? something(tryparse(UInt64, label), -1) : label for label in split(text, '.')])
 
 # What stands before the first `mark`, and what after, or `nothing`.
 function cut_at(text::AbstractString, i::Union{Int,Nothing}, skipped::Int)
@@ -80,7 +81,8 @@ end
 show(io::IO, version::VersionNumber) = print(io, "v\"", version, '"')
 
 # Numbers come before words.
-label_order(labels::VersionLabels) = Tuple{Bool,UInt64,String}[label isa String ? (true, 0, label) : (false, label, "") for label in labels]
+label_order(labels::VersionLabels) =
+    Tuple{Bool,UInt64,String}[label isa String ? (true, 0, label) : (false, label, "") for label in labels]
 
 function version_order(v::VersionNumber)
     stage = v.prerelease == ("",) ? 0 : isempty(v.prerelease) ? 2 : 1

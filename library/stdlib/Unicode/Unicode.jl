@@ -52,7 +52,8 @@ const PARSER_EQUIVALENTS = Dict('ɛ' => 'ε', '\ub5' => 'μ', '\ub7' => '⋅', '
 julia_chartransform(c::T) where {T<:Union{Integer,AbstractChar}} = T(get(PARSER_EQUIVALENTS, Char(c), Char(c)))
 
 "Whether two strings are the same text once normalised."
-function isequal_normalized(a::AbstractString, b::AbstractString; casefold::Bool=false, stripmark::Bool=false, chartransform=identity)
+function isequal_normalized(a::AbstractString, b::AbstractString; casefold::Bool=false, stripmark::Bool=false,
+    chartransform=identity)
     normal(s) = normalize(s; decompose=true, casefold, stripmark, chartransform)
     return normal(a) == normal(b)
 end

@@ -22,7 +22,8 @@ precision_in_bits(::Type{BigFloat}) = BIG_PRECISION[]
 precision_in_bits(x::BigFloat) = x.prec
 rounding(::Type{BigFloat}) = BIG_ROUNDING[]
 
-checked_precision(bits::Integer) = bits >= 1 ? Int(bits) : throw(DomainError(bits, "`precision` cannot be less than 1."))
+checked_precision(bits::Integer) =
+    bits >= 1 ? Int(bits) : throw(DomainError(bits, "`precision` cannot be less than 1."))
 
 singular(outline::Float64, bits::Int=BIG_PRECISION[]) = BigFloat(BigInt(), 0, bits, outline)
 issingular(x::BigFloat) = iszero(x.mantissa)
@@ -59,7 +60,8 @@ end
 "Append a bit that says whether anything was lost, so that rounding to fewer bits sees no false tie."
 with_sticky_bit(n::BigInt, inexact::Bool) = (n << 1) + flipsign(Int(inexact), n)
 
-function rounded_ratio(top::BigInt, bottom::BigInt, power::Int, bits::Int=BIG_PRECISION[], mode::RoundingMode=BIG_ROUNDING[])
+function rounded_ratio(top::BigInt, bottom::BigInt, power::Int, bits::Int=BIG_PRECISION[],
+        mode::RoundingMode=BIG_ROUNDING[])
     shift = max(bits + 2 + top_set_bit(bottom) - top_set_bit(top), 0)
     quotient, remainder = divrem(top << shift, bottom)
     return rounded_big(with_sticky_bit(quotient, !iszero(remainder)), power - shift - 1, bits, mode)
@@ -130,7 +132,8 @@ floatmax(::Type{BigFloat}) = prevfloat(singular(Inf))
 maxintfloat(::Type{BigFloat}) = rounded_big(BigInt(1), BIG_PRECISION[])
 maxintfloat(x::BigFloat) = rounded_big(BigInt(1), x.prec)
 eps(::Type{BigFloat}) = rounded_big(BigInt(1), 1 - BIG_PRECISION[])
-eps(x::BigFloat) = !isfinite(x) ? singular(NaN) : iszero(x) ? floatmin(x) : rounded_big(BigInt(1), top_place(x) - x.prec)
+eps(x::BigFloat) = !isfinite(x) ? singular(NaN) : iszero(x) ?
+    floatmin(x) : rounded_big(BigInt(1), top_place(x) - x.prec)
 exponent(x::BigFloat) = issingular(x) ? exponent(x.outline) : top_place(x) - 1
 function ldexp(x::BigFloat, n::Integer)
     issingular(x) && return x

@@ -137,26 +137,32 @@ end
 # `sqrt(x^2 + offset)`, for an offset of 1 or -1.
 shifted_root(x::BigFloat, offset::Int, w::Int) = isqrt(abs(scaled(x, w) * scaled(x, w) + offset * scaled_one(2w)))
 inverse_hyperbolic(x::BigFloat, offset::Int, w::Int) =
-    top_place(x) > w ? scaled_log(abs(x.mantissa), x.power + 1, w) : scaled_log(abs(scaled(x, w)) + shifted_root(x, offset, w), -w, w)
+    top_place(x) > w ? scaled_log(abs(x.mantissa), x.power + 1, w) :
+        scaled_log(abs(scaled(x, w)) + shifted_root(x, offset, w), -w, w)
 
 approximate(::typeof(exp), x::BigFloat, w::Int) = scaled_exp(scaled_exponent(x, w), w)
-approximate(::typeof(exp2), x::BigFloat, w::Int) = scaled_exp(scaled_product(scaled_exponent(x, w), scaled_log_2(w), w), w)
+approximate(::typeof(exp2), x::BigFloat, w::Int) =
+    scaled_exp(scaled_product(scaled_exponent(x, w), scaled_log_2(w), w), w)
 approximate(::typeof(exp10), x::BigFloat, w::Int) =
     scaled_exp(scaled_product(scaled_exponent(x, w), scaled_log(BigInt(10), 0, w), w), w)
 approximate(::typeof(expm1), x::BigFloat, w::Int) =
     x > w ? approximate(exp, x, w) : (fixed_exp(scaled_exponent(x, w), w) - scaled_one(w), -w)
 approximate(::typeof(log), x::BigFloat, w::Int) = (scaled_log(x, w), -w)
 approximate(::typeof(log2), x::BigFloat, w::Int) = (scaled_ratio(scaled_log(x, w), scaled_log_2(w), w), -w)
-approximate(::typeof(log10), x::BigFloat, w::Int) = (scaled_ratio(scaled_log(x, w), scaled_log(BigInt(10), 0, w), w), -w)
+approximate(::typeof(log10), x::BigFloat, w::Int) =
+    (scaled_ratio(scaled_log(x, w), scaled_log(BigInt(10), 0, w), w), -w)
 approximate(::typeof(log1p), x::BigFloat, w::Int) =
-    (top_place(x) > w ? scaled_log(x, w) : scaled_log(scaled(x, w + x.prec) + scaled_one(w + x.prec), -w - x.prec, w), -w)
+    (top_place(x) > w ? scaled_log(x, w) : scaled_log(scaled(x, w + x.prec) + scaled_one(w + x.prec), -w - x.prec, w),
+        -w)
 approximate(::typeof(cbrt), x::BigFloat, w::Int) =
     ((n, power) = scaled_exp(div(scaled_log(abs(x.mantissa), x.power, w), 3), w); (flipsign(n, x), power))
 approximate(::typeof(sin), x::BigFloat, w::Int) = (scaled_sincos(x, w)[1], -w)
 approximate(::typeof(cos), x::BigFloat, w::Int) = (scaled_sincos(x, w)[2], -w)
 approximate(::typeof(tan), x::BigFloat, w::Int) = (scaled_ratio(scaled_sincos(x, w + x.prec)..., w), -w)
-approximate(::typeof(asin), x::BigFloat, w::Int) = (scaled_angle(scaled(x, w + x.prec), shifted_root(x, -1, w + x.prec), w), -w)
-approximate(::typeof(acos), x::BigFloat, w::Int) = (scaled_angle(shifted_root(x, -1, w + x.prec), scaled(x, w + x.prec), w), -w)
+approximate(::typeof(asin), x::BigFloat, w::Int) =
+    (scaled_angle(scaled(x, w + x.prec), shifted_root(x, -1, w + x.prec), w), -w)
+approximate(::typeof(acos), x::BigFloat, w::Int) =
+    (scaled_angle(shifted_root(x, -1, w + x.prec), scaled(x, w + x.prec), w), -w)
 approximate(::typeof(sinh), x::BigFloat, w::Int) = ((n, power) = exponential_sum(x, -1, w); (flipsign(n, x), power))
 approximate(::typeof(cosh), x::BigFloat, w::Int) = exponential_sum(x, 1, w)
 approximate(::typeof(tanh), x::BigFloat, w::Int) =
@@ -192,7 +198,8 @@ function atan(y::BigFloat, x::BigFloat)
         return refined(w -> (round(Int, 4 * angle / π) * scaled_pi(w), -w - 2))
     end
     larger = max(top_place(x), top_place(y))
-    return refined(w -> (flipsign(scaled_angle(abs(y.mantissa) << (y.power + w - larger), scaled(x, w - larger), w), y), -w))
+    return refined(w -> (flipsign(scaled_angle(abs(y.mantissa) << (y.power + w - larger), scaled(x, w - larger), w), y),
+        -w))
 end
 
 function rem2pi(x::BigFloat, mode::RoundingMode)
@@ -201,7 +208,8 @@ function rem2pi(x::BigFloat, mode::RoundingMode)
 end
 
 two_sided_length(x::BigFloat, y::BigFloat) =
-    isinf(x) || isinf(y) ? singular(Inf) : sqrt(sum_to(full_product(x, x), full_product(y, y), 2 * BIG_PRECISION[] + 64))
+    isinf(x) || isinf(y) ?
+        singular(Inf) : sqrt(sum_to(full_product(x, x), full_product(y, y), 2 * BIG_PRECISION[] + 64))
 
 ^(x::BigFloat, n::Integer) = x^exactly(n)
 function ^(x::BigFloat, y::BigFloat)
@@ -212,7 +220,8 @@ function ^(x::BigFloat, y::BigFloat)
     end
     signbit(x) && !isinteger(y) && return singular(NaN)
     # A short exact power is quicker than a logarithm.
-    if isinteger(y) && top_place(y) < 24 && abs(x.power) < 1 << 36 && abs(Int(y)) * top_set_bit(x.mantissa) < 64 * BIG_PRECISION[]
+    if isinteger(y) && top_place(y) < 24 && abs(x.power) < 1 << 36 &&
+            abs(Int(y)) * top_set_bit(x.mantissa) < 64 * BIG_PRECISION[]
         n = Int(y)
         return n > 0 ? rounded_big(x.mantissa^n, x.power * n) : rounded_ratio(BigInt(1), x.mantissa^-n, x.power * n)
     end
@@ -220,7 +229,8 @@ function ^(x::BigFloat, y::BigFloat)
         extra = clamp(top_place(y), 0, x.prec + 80)
         logarithm = exactly(scaled_log(abs(x.mantissa), x.power, w + extra))
         product = full_product(logarithm, y)
-        n, power = scaled_exp(scaled_exponent(BigFloat(product.mantissa, product.power - w - extra, 1, product.outline), w), w)
+        n, power = scaled_exp(scaled_exponent(BigFloat(product.mantissa, product.power - w - extra, 1, product.outline),
+            w), w)
         (flipsign(n, -negative), power)
     end
 end
@@ -251,7 +261,8 @@ function scaled_constant(::Irrational{:catalan}, w::Int)
         series += div(term, (2k + 1)^2)
         term = div(term * (k + 1), 4k + 2)
     end
-    return (scaled_product(scaled_pi(w), scaled_log(scaled_one(w + 1) + isqrt(BigInt(3) << 2w), -w, w), w) + 3 * series) >> 3
+    return (scaled_product(scaled_pi(w), scaled_log(scaled_one(w + 1) + isqrt(BigInt(3) << 2w), -w, w), w) +
+        3 * series) >> 3
 end
 
 "The value of a constant made by `@irrational`, in the current precision."

@@ -10,14 +10,16 @@ function times_power_of_ten(n::BigInt, power::Int, tens::Int, bits::Int, mode::R
         return issingular(factor) ? factor : rounded_big(n * factor.mantissa, power + factor.power, bits, mode)
     end
     fives = BigInt(5)^abs(tens)
-    return tens >= 0 ? rounded_big(n * fives, power + tens, bits, mode) : rounded_ratio(n, fives, power + tens, bits, mode)
+    return tens >= 0 ? rounded_big(n * fives, power + tens, bits, mode) :
+        rounded_ratio(n, fives, power + tens, bits, mode)
 end
 
 "The digits of a finite `x` that is not zero, rounded to `places` decimal places, and how many stand before the point."
 function digits_to_place(x::BigFloat, places::Int)
     whole_bits = max(top_place(x) + ceil(Int, places * log2(10)), 0) + 8
     # An inexact value lies between these two, and so is no tie.
-    below, above = map(mode -> times_power_of_ten(abs(x.mantissa), x.power, places, whole_bits, mode), (RoundDown, RoundUp))
+    below, above = map(mode -> times_power_of_ten(abs(x.mantissa), x.power, places, whole_bits, mode),
+        (RoundDown, RoundUp))
     mode = below == above ? RoundNearest : RoundNearestTiesAway
     digits = string(round_off(below.mantissa, -below.power, mode))
     return (digits, ncodeunits(digits) - places)
@@ -61,7 +63,8 @@ function read_big_float(text::AbstractString, bits::Int, mode::RoundingMode)
     sides = split(parts[1], '.'; limit=2)
     digits = join(sides)
     exponent = length(parts) == 1 ? BigInt() : any(isspace, parts[2]) ? nothing : tryparse(BigInt, parts[2]; base=10)
-    (isempty(digits) || !all(hexadecimal ? isxdigit : isdigit, digits) || exponent === nothing) && return Misread(:malformed)
+    (isempty(digits) || !all(hexadecimal ? isxdigit : isdigit, digits) || exponent === nothing) &&
+        return Misread(:malformed)
     n = flipsign(parse(BigInt, digits; base=hexadecimal ? 16 : 10), -negative)
     iszero(n) && return singular(flipsign(0.0, -negative), bits)
     places = length(sides) == 1 ? 0 : ncodeunits(sides[2])

@@ -31,11 +31,13 @@ limb(x::BigInt, i::Int) = i <= limb_count(x) ? x.limbs[i] : UInt64(0)
     limbs = Core.array_new(Limbs, room)
     a_limbs, b_limbs = a.limbs, b.limbs
     size = GC.@preserve a_limbs b_limbs begin
-        kernel(Core.array_pointer(limbs), Core.array_pointer(a_limbs), a.size, Core.array_pointer(b_limbs), b_size, extra...)
+        kernel(Core.array_pointer(limbs), Core.array_pointer(a_limbs), a.size, Core.array_pointer(b_limbs), b_size,
+            extra...)
     end
     return Core.new(BigInt, size, limbs)
 end
-big_operation(letter::Char, room::Int, a::BigInt, b::BigInt) = big_result(operate_on_limbs!, room, a, b, b.size, UInt8(letter))
+big_operation(letter::Char, room::Int, a::BigInt, b::BigInt) =
+    big_result(operate_on_limbs!, room, a, b, b.size, UInt8(letter))
 
 function BigInt(n::Union{Bool,BitInteger64})
     limbs = Core.array_new(Limbs, 1)
@@ -179,7 +181,8 @@ end
 ^(x::BigInt, n::Bool) = n ? x : BigInt(1)
 ^(x::Integer, n::BigInt) = BigInt(x)^n
 
-gcd(a::BigInt, b::BigInt) = iszero(a) ? abs(b) : iszero(b) ? abs(a) : big_operation('g', min(limb_count(a), limb_count(b)), a, b)
+gcd(a::BigInt, b::BigInt) =
+    iszero(a) ? abs(b) : iszero(b) ? abs(a) : big_operation('g', min(limb_count(a), limb_count(b)), a, b)
 
 function isqrt(x::BigInt)
     signbit(x) && throw(DomainError(x, "`x` cannot be negative."))

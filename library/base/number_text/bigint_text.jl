@@ -16,7 +16,8 @@ function magnitude_text(x::BigInt, base::Int)
 end
 
 function integer_text(x::BigInt, base::Int, pad::Int)
-    (2 <= base <= LARGEST_NATIVE_BASE && !iszero(x)) || return invoke(integer_text, Tuple{Integer,Int,Int}, x, base, pad)
+    (2 <= base <= LARGEST_NATIVE_BASE && !iszero(x)) ||
+        return invoke(integer_text, Tuple{Integer,Int,Int}, x, base, pad)
     text = magnitude_text(x, base)
     return signbit(x) || ncodeunits(text) < pad ? string(signbit(x) ? "-" : "", lpad(text, pad, '0')) : text
 end
@@ -33,7 +34,8 @@ function count_digits(x::BigInt, base::Integer)
 end
 
 function fill_digits!(vector::AbstractVector, x::BigInt, base::Integer)
-    2 <= base <= LARGEST_NATIVE_BASE || return invoke(fill_digits!, Tuple{AbstractVector,Integer,Integer}, vector, x, base)
+    2 <= base <= LARGEST_NATIVE_BASE ||
+        return invoke(fill_digits!, Tuple{AbstractVector,Integer,Integer}, vector, x, base)
     text = magnitude_text(x, Int(base))
     for (place, i) in enumerate(eachindex(vector))
         at = ncodeunits(text) + 1 - place

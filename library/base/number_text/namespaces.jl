@@ -2,8 +2,10 @@
 
 "The elementary functions, all of which `Base` exports."
 module Math
-import Base: sin, cos, tan, sinh, cosh, tanh, asin, acos, atan, asinh, acosh, atanh, sec, csc, cot, sincos, sinpi, cospi,
-             sind, cosd, tand, log, log2, log10, log1p, exp, exp2, exp10, expm1, sqrt, cbrt, hypot, ldexp, frexp, exponent,
+import Base: sin, cos, tan, sinh, cosh, tanh, asin, acos, atan, asinh, acosh, atanh, sec, csc, cot, sincos, sinpi,
+    cospi,
+             sind, cosd, tand, log, log2, log10, log1p, exp, exp2, exp10, expm1, sqrt, cbrt, hypot, ldexp, frexp,
+             exponent,
              significand, modf, clamp, clamp!, mod2pi, rem2pi, deg2rad, rad2deg, evalpoly, @evalpoly
 
 const var"@horner" = var"@evalpoly"

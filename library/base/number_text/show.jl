@@ -48,7 +48,8 @@ function show(io::IO, x::Float32)
     return nothing
 end
 
-show(io::IO, x::Float16) = !shows_type(io, x) ? print(io, x) : isfinite(x) ? print(io, "Float16(", x, ")") : print(io, x, "16")
+show(io::IO, x::Float16) =
+    !shows_type(io, x) ? print(io, x) : isfinite(x) ? print(io, "Float16(", x, ")") : print(io, x, "16")
 
 function show(io::IO, x::Rational)
     show(io, x.num)

@@ -67,7 +67,8 @@ function checked_length end
 
 module Checked
 import Base: checked_neg, checked_abs, checked_add, checked_sub, checked_mul, checked_div, checked_rem, checked_fld,
-             checked_mod, checked_cld, checked_pow, checked_length, add_with_overflow, sub_with_overflow, mul_with_overflow
+             checked_mod, checked_cld, checked_pow, checked_length, add_with_overflow, sub_with_overflow,
+                 mul_with_overflow
 export checked_neg, checked_abs, checked_add, checked_sub, checked_mul, checked_div, checked_rem, checked_fld,
        checked_mod, checked_cld, checked_pow, checked_length, add_with_overflow, sub_with_overflow, mul_with_overflow
 end

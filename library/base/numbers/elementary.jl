@@ -14,7 +14,7 @@ end
 @noinline function throw_needs_complex(name::Symbol, x::Real)
     argument = name === :log1p ? "a real argument < -1" : "a negative real argument"
     throw(DomainError(x, string(name, " was called with ", argument,
-        " but will only return a complex result if called with a complex argument. Try ", name, "(Complex(x)).")))
+        ", whose result is not real. Try ", name, "(Complex(x)).")))
 end
 
 "Throw unless `x` is in the real domain of `f`."
@@ -134,7 +134,8 @@ function two_sided_length(x::Float64, y::Float64)
     root = sqrt_llvm(fma(long, long, short * short))
     # The rounding errors of the three squares give a correction to the last bit.
     root_square, long_square = root * root, long * long
-    excess = fma(-short, short, root_square - long_square) + (fma(root, root, -root_square) - fma(long, long, -long_square))
+    excess = fma(-short, short, root_square - long_square) +
+        (fma(root, root, -root_square) - fma(long, long, -long_square))
     return root - excess / (root + root)
 end
 

@@ -12,7 +12,8 @@ Float16(x::AbstractIrrational) = Float16(Float32(x)::Float32)
 Float32(x::AbstractIrrational) = Float32(Float64(x)::Float64)
 Float64(x::AbstractIrrational) = Float64(BigFloat(x))
 Rational{T}(x::AbstractIrrational) where {T<:Integer} =
-    hastypemax(T) ? rationalize(T, x; tol=0) : throw(ArgumentError(string("Cannot convert an irrational to a Rational{", T, "}")))
+    hastypemax(T) ? rationalize(T, x; tol=0) :
+        throw(ArgumentError(string("Cannot convert an irrational to a Rational{", T, "}")))
 rationalize(::Type{T}, x::AbstractIrrational; tol::Real=0) where {T<:Integer} = rationalize(T, big(x); tol)
 float(::Type{<:AbstractIrrational}) = Float64
 widen(::Type{T}) where {T<:Irrational} = T
@@ -74,7 +75,8 @@ macro irrational(name::Symbol, parts...)
     end
 end
 
-for (name, value, exceeds) in ((:π, 3.141592653589793, true), (:ℯ, 2.718281828459045, true), (:γ, 0.5772156649015329, false),
+for (name, value, exceeds) in ((:π, 3.141592653589793, true), (:ℯ, 2.718281828459045, true),
+        (:γ, 0.5772156649015329, false),
                                (:φ, 1.618033988749895, false), (:catalan, 0.915965594177219, true))
     @eval Float64(::Irrational{$(QuoteNode(name))}) = $value
     @eval exceeds_its_float(::Irrational{$(QuoteNode(name))}) = $exceeds

@@ -66,7 +66,10 @@ function gcdx(a::Real, b::Real, c::Real, rest::Real...)
     return (divisor, u * scale, v * scale, others...)
 end
 
-"`invmod(n, m)` is the `y` for which `n * y` is 1 modulo `m`. With a type or nothing for `m`, it is the inverse under wrapping."
+"""
+`invmod(n, m)` is the `y` for which `n * y` is 1 modulo `m`. With a type or nothing for `m`, it is the inverse under
+wrapping.
+"""
 function invmod(n::Integer, m::Integer)
     iszero(m) && throw(DomainError(m, "`m` must not be 0."))
     T = promote_type(typeof(n), typeof(m))
@@ -134,7 +137,7 @@ function factorial(n::Integer)
     n < 0 && throw(DomainError(n, "`n` must not be negative."))
     limit = n isa Int128 ? 33 : n isa UInt128 ? 34 : 20
     n isa BitInteger && n > limit && throw(OverflowError(
-        string(n, " is too large to look up in the table; consider using `factorial(big(", n, "))` instead")))
+        string("the factorial of ", n, " overflows; use `factorial(big(", n, "))`")))
     product = factor = n isa Union{SmallSigned,SmallUnsigned} ? 1 : one(n)
     while factor < n
         factor += one(factor)
@@ -178,5 +181,6 @@ function least_product(factors::Array{Int,1}, index::Int, product::Int128, targe
     product >= target && return product
     index > length(factors) && return typemax(Int128)
     factors[index] > 1 || throw(DomainError(factors[index], "factors must be greater than 1."))
-    return min(least_product(factors, index + 1, product, target), least_product(factors, index, product * factors[index], target))
+    return min(least_product(factors, index + 1, product, target),
+        least_product(factors, index, product * factors[index], target))
 end

@@ -45,7 +45,8 @@ end
 
 @noinline function throw_negative_power(x, n::Integer)
     advice = x isa Integer ?
-        string("Make x or ", n, " a float by adding a zero decimal (e.g., 2.0^", n, " or 2^", float(n), " instead of 2^", n,
+        string("Make x or ", n, " a float by adding a zero decimal (e.g., 2.0^", n, " or 2^", float(n),
+        " instead of 2^", n,
                ") or write 1/x^", -n, ", float(x)^", n, ", x^float(", n, ") or (x//1)^", n, ".") :
         "Convert input to float."
     throw(DomainError(n, string("Cannot raise an integer x to a negative power ", n, ".\n", advice)))
@@ -77,7 +78,8 @@ const Compensated = Tuple{Float64,Float64}
     return (product, fma_float(a[1], b[1], -product) + carried_error(a, b))
 end
 
-# Julia's results, which programs print in full, are those of squaring from the lowest bit and rounding the last product.
+# Julia's results, which programs print in full, are those of squaring from the lowest bit and rounding the last
+# product.
 @assume_effects :foldable function compensated_power(x::Float64, n::Int)
     n == 0 && return 1.0
     square = n > 0 ? (x, 0.0) : (inv(x), fma_float(-x, inv(x), 1.0) * inv(x))

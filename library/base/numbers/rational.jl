@@ -179,7 +179,8 @@ rationalize(x::Real; options...) = rationalize(Int, x; options...)
 rationalize(x::Union{Integer,Rational}; options...) = rationalize(typeof(numerator(x)), x; options...)
 rationalize(::Type{T}, x::Integer; tol::Real=0) where {T<:Integer} =
     hastypemax(T) && !(typemin(T) <= x <= typemax(T)) ? unsafe_rational(T, sign(x), 0) : Rational{T}(x)
-function rationalize(::Type{T}, x::Union{AbstractFloat,Rational}; tol::Real=x isa Rational ? 0 : eps(x)) where {T<:Integer}
+function rationalize(::Type{T},
+        x::Union{AbstractFloat,Rational}; tol::Real=x isa Rational ? 0 : eps(x)) where {T<:Integer}
     tol < 0 && throw(ArgumentError(string("negative tolerance ", tol)))
     T <: Unsigned && x < 0 && throw(OverflowError("cannot negate unsigned number"))
     isnan(x) && return T(x) // one(T)

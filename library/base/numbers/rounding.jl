@@ -1,4 +1,5 @@
-export RoundingMode, RoundNearest, RoundNearestTiesAway, RoundNearestTiesUp, RoundToZero, RoundFromZero, RoundUp, RoundDown
+export RoundingMode, RoundNearest, RoundNearestTiesAway, RoundNearestTiesUp, RoundToZero, RoundFromZero
+export RoundUp, RoundDown
 export round, floor, ceil, trunc, rounding
 
 "A rule for rounding, such as `RoundNearest` or `RoundDown`."
@@ -22,7 +23,8 @@ const RoundDown = RoundingMode{:Down}()
 const NearestRounding = Union{RoundingMode{:Nearest},RoundingMode{:NearestTiesAway},RoundingMode{:NearestTiesUp}}
 
 """
-Whether an inexact magnitude rounds away from zero. `excess` is the sign of the dropped part less one half, and `odd` says
+Whether an inexact magnitude rounds away from zero. `excess` is the sign of the dropped part less one half, and `odd`
+says
 whether the magnitude that was kept is odd.
 """
 function rounds_away(::RoundingMode{Rule}, negative::Bool, excess::Int, odd::Bool) where {Rule}
@@ -94,7 +96,8 @@ function ceil end
 "`trunc([T,] x)` rounds towards zero. It takes the keywords of `round`."
 function trunc end
 
-for (f, mode, intrinsic) in ((:floor, RoundDown, :floor_llvm), (:ceil, RoundUp, :ceil_llvm), (:trunc, RoundToZero, :trunc_llvm))
+for (f, mode, intrinsic) in ((:floor, RoundDown, :floor_llvm), (:ceil, RoundUp, :ceil_llvm),
+        (:trunc, RoundToZero, :trunc_llvm))
     @eval begin
         $f(x; options...) = round(x, $mode; options...)
         $f(x::HardwareFloat) = $intrinsic(x)

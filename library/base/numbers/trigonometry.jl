@@ -1,5 +1,7 @@
-export sin, cos, tan, sec, csc, cot, asin, acos, atan, asec, acsc, acot, sincos, sinpi, cospi, tanpi, sincospi, sinc, cosc
-export sind, cosd, tand, secd, cscd, cotd, asind, acosd, atand, asecd, acscd, acotd, sincosd, deg2rad, rad2deg, mod2pi, rem2pi
+export sin, cos, tan, sec, csc, cot, asin, acos, atan, asec, acsc, acot, sincos, sinpi, cospi, tanpi
+export sincospi, sinc, cosc
+export sind, cosd, tand, secd, cscd, cotd, asind, acosd, atand, asecd, acscd, acotd, sincosd, deg2rad
+export rad2deg, mod2pi, rem2pi
 
 "The sine of an angle in radians."
 function sin end
@@ -67,13 +69,15 @@ function sine_and_cosine(f, x::AbstractFloat, quarter::Real)
     end
     return (flipsign(sine, x), cosine)
 end
-sine_and_cosine(f, x::T, quarter::Real) where {T<:Union{Float16,Float32}} = map(T, sine_and_cosine(f, Float64(x), quarter))
+sine_and_cosine(f, x::T, quarter::Real) where {T<:Union{Float16,Float32}} =
+    map(T, sine_and_cosine(f, Float64(x), quarter))
 
 small_sine_and_cosine(x::AbstractFloat, quarter::Real) = sincos(x * oftype(x, π) / (2 * quarter))
 function small_sine_and_cosine(x::Float64, quarter::Real)
     abs(x) == 30.0 && return (copysign(0.5, x), sqrt(0.75))
     abs(x) == quarter / 2 && return (copysign(sqrt(0.5), x), sqrt(0.5))
-    unit, unit_error = quarter == 90 ? (0.017453292519943295, 2.9486522708701687e-19) : (3.141592653589793, 1.2246467991473532e-16)
+    unit, unit_error = quarter == 90 ?
+        (0.017453292519943295, 2.9486522708701687e-19) : (3.141592653589793, 1.2246467991473532e-16)
     radians = x * unit
     correction = fma(x, unit, -radians) + x * unit_error
     s, c = sincos(radians)

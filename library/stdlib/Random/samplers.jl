@@ -58,7 +58,8 @@ rand(source) = rand(default_rng(), source)
 rand(rng::AbstractRNG, source, dims::Dims) = rand!(rng, Array{element_type(source)}(undef, dims), source)
 rand(rng::AbstractRNG, source, first::Integer, rest::Integer...) = rand(rng, source, Dims((first, rest...)))
 rand(rng::AbstractRNG, first::Integer, rest::Integer...) = rand(rng, Float64, Dims((first, rest...)))
-rand(rng::AbstractRNG, first::Integer, second::Integer, rest::Integer...) = rand(rng, Float64, Dims((first, second, rest...)))
+rand(rng::AbstractRNG, first::Integer, second::Integer, rest::Integer...) =
+    rand(rng, Float64, Dims((first, second, rest...)))
 rand(rng::AbstractRNG, source::Dims) = rand(rng, Sampler(typeof(rng), source, Val(1)))
 rand(source, dims::Dims) = rand(default_rng(), source, dims)
 rand(source, first::Integer, rest::Integer...) = rand(default_rng(), source, first, rest...)
@@ -67,7 +68,8 @@ element_type(::Type{T}) where {T} = T
 element_type(source) = gentype(source)
 
 "`rand!([rng,] array, source = eltype(array))` fills an array with random values."
-rand!(rng::AbstractRNG, array::AbstractArray, source=eltype(array)) = rand!(rng, array, Sampler(typeof(rng), source, Val(Inf)))
+rand!(rng::AbstractRNG, array::AbstractArray, source=eltype(array)) =
+    rand!(rng, array, Sampler(typeof(rng), source, Val(Inf)))
 rand!(array::AbstractArray, source=eltype(array)) = rand!(default_rng(), array, source)
 rand!(rng::AbstractRNG, array::AbstractArray, sampler::Sampler) = draw_each!(rng, array, sampler)
 

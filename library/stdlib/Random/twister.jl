@@ -18,7 +18,8 @@ mutable struct MersenneTwister <: AbstractRNG
 end
 
 MersenneTwister(seed=nothing) =
-    seed!(MersenneTwister(seed, zeros(UInt64, STATE_WORDS), zeros(UInt64, FLOAT_BATCH), 0, zeros(UInt128, INTEGER_BATCH), 0), seed)
+    seed!(MersenneTwister(seed, zeros(UInt64, STATE_WORDS), zeros(UInt64, FLOAT_BATCH), 0,
+        zeros(UInt128, INTEGER_BATCH), 0), seed)
 
 function seed!(rng::MersenneTwister, seed)
     rng.seed = seed === nothing ? rand(RandomDevice(), UInt128) : deepcopy(seed)
@@ -71,7 +72,8 @@ end
 
 low_bits_as_float(::Type{T}, bits::UInt64) where {T<:IEEEFloat} =
     reinterpret(T, bits % uinttype(T) & Base.significand_mask(T) | reinterpret(Unsigned, one(T))) - one(T)
-rand(rng::MersenneTwister, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} = low_bits_as_float(T, next_float_bits!(rng))
+rand(rng::MersenneTwister, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
+    low_bits_as_float(T, next_float_bits!(rng))
 
 "Fill an array from the generator's floats. A long one takes all but its end straight from the stream, past the batch."
 function fill_floats!(shape::Function, rng::MersenneTwister, array::Array{Float64})

@@ -10,7 +10,8 @@ end
 "52 random bits."
 fraction_bits(rng::AbstractRNG) = rand(rng, SamplerType{UInt64}()) >> 0x0c
 
-rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} = unit_float(rand(rng, SamplerType{uinttype(T)}()))
+rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
+    unit_float(rand(rng, SamplerType{uinttype(T)}()))
 function rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{BigFloat}})
     bits = precision(BigFloat)
     return ldexp(BigFloat(rand(rng, BigInt(0):BigInt(1)<<bits-1)), -bits)
@@ -102,13 +103,15 @@ draw(rng::AbstractRNG, collection::Unindexed) = first(Iterators.drop(collection,
 
 const Collection = Union{AbstractArray,Tuple,AbstractString,Unindexed}
 
-Sampler(::Type{<:AbstractRNG}, source::Collection, ::Repetition) = isempty(source) ? throw_empty() : SamplerTrivial(source)
+Sampler(::Type{<:AbstractRNG}, source::Collection, ::Repetition) =
+    isempty(source) ? throw_empty() : SamplerTrivial(source)
 Sampler(RNG::Type{<:AbstractRNG}, source::Union{AbstractString,Unindexed}, many::Val{Inf}) =
     source isa BitSet && !isempty(source) ? SamplerTrivial(source) : Sampler(RNG, collect(source), many)
 rand(rng::AbstractRNG, sampler::SamplerTrivial{<:Collection}) = draw(rng, sampler.self)
 
 # The commonest sources skip the protocol.
-@inline rand(rng::AnyXoshiro, source::Union{UnitRange{Int},Array}) = isempty(source) ? throw_empty() : draw(state_of(rng), source)
+@inline rand(rng::AnyXoshiro, source::Union{UnitRange{Int},Array}) =
+    isempty(source) ? throw_empty() : draw(state_of(rng), source)
 
 function rand!(rng::AbstractRNG, bits::BitArray, ::SamplerType{Bool})
     isempty(bits) && return bits

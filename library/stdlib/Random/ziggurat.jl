@@ -12,7 +12,8 @@ end
 
 function Ziggurat(density::Function, edges::Vector{Float64}, bits::Int)
     inner = Float64[i == 1 ? edges[end] : i == 2 ? 0.0 : edges[i-1] for i in 1:256]
-    return Ziggurat(Float64[ldexp(edge, -bits) for edge in edges], Int[trunc(Int, ldexp(inner[i] / edges[i], bits)) for i in 1:256],
+    return Ziggurat(Float64[ldexp(edge, -bits) for edge in edges],
+        Int[trunc(Int, ldexp(inner[i] / edges[i], bits)) for i in 1:256],
                     Float64[i == 1 ? 1.0 : density(edges[i]) for i in 1:256], edges[end])
 end
 
@@ -51,7 +52,9 @@ end
     return is_under(rng, EXPONENTIAL, layer, exp(-x)) ? x : randexp(rng)
 end
 
-"`randexp([rng,] [T = Float64,] [dims...])` is a sample of the exponential distribution of scale 1, or an array of them."
+"""
+`randexp([rng,] [T = Float64,] [dims...])` is a sample of the exponential distribution of scale 1, or an array of them.
+"""
 function randexp end
 "`randn!([rng,] array)` fills an array with samples of the standard normal distribution."
 function randn! end
@@ -60,7 +63,8 @@ function randexp! end
 
 "Fill a long array with 52 random bits for each element, faster than one by one. Gives whether it did."
 prefill_bits!(::AbstractRNG, ::AbstractArray) = false
-prefill_bits!(rng::AnyXoshiro, array::Array{Float64}) = length(array) >= 7 && (fill_array!(word -> word >> 12, rng, array); true)
+prefill_bits!(rng::AnyXoshiro, array::Array{Float64}) =
+    length(array) >= 7 && (fill_array!(word -> word >> 12, rng, array); true)
 prefill_bits!(rng::MersenneTwister, array::Array{Float64}) =
     length(array) >= 13 && (fill_floats!(bits -> reinterpret(Float64, bits & FRACTION_MASK), rng, array); true)
 
@@ -83,7 +87,8 @@ for (sample, sample!, from_bits) in ((:randn, :randn!, :normal_from), (:randexp,
     end
 end
 
-randn(rng::AbstractRNG, ::Type{Complex{T}}) where {T<:AbstractFloat} = sqrt(T(0.5)) * Complex(randn(rng, T), randn(rng, T))
+randn(rng::AbstractRNG, ::Type{Complex{T}}) where {T<:AbstractFloat} =
+    sqrt(T(0.5)) * Complex(randn(rng, T), randn(rng, T))
 randexp(rng::AbstractRNG, ::Type{T}) where {T<:AbstractFloat} = -log1p(-rand(rng, T))
 
 # Marsaglia's polar method serves any precision.

@@ -7,8 +7,10 @@ center_of(data::AbstractVecOrMat, dims::Int) = data isa AbstractVector ? mean(da
 
 "The sum of the products of each column of `x` with each column of `y`."
 function cross_products(x::AbstractMatrix, y::AbstractMatrix)
-    size(x, 1) == size(y, 1) || throw(DimensionMismatch("the variables have $(size(x, 1)) and $(size(y, 1)) observations"))
-    return [sum(k -> x[k, i] * conj(y[k, j]), axes(x, 1); init=zero(eltype(x)) * zero(eltype(y))) for i in axes(x, 2), j in axes(y, 2)]
+    size(x, 1) == size(y, 1) ||
+        throw(DimensionMismatch("the variables have $(size(x, 1)) and $(size(y, 1)) observations"))
+    return [sum(k -> x[k, i] * conj(y[k, j]), axes(x, 1); init=zero(eltype(x)) * zero(eltype(y))) for i in axes(x, 2),
+        j in axes(y, 2)]
 end
 
 "Two vectors give a number, and anything else a matrix."
@@ -45,7 +47,8 @@ within_unit(x) = x
 """
     cor(x, y = x; dims = 1)
 
-Pearson's correlation of two vectors, or the matrix of correlations between variables whose observations run along `dims`.
+Pearson's correlation of two vectors, or the matrix of correlations between variables whose observations run along
+`dims`.
 """
 cor(x::AbstractVecOrMat, y::AbstractVecOrMat; dims::Int=1) = corm(x, center_of(x, dims), y, center_of(y, dims), dims)
 cor(x::AbstractMatrix; dims::Int=1) = corm(x, center_of(x, dims), dims)

@@ -2,7 +2,8 @@
 middle(x::Number) = (x + zero(x)) / 1
 middle(x::Number, y::Number) = x / 2 + y / 2
 middle(array::AbstractArray) = middle(extrema(array)...)
-middle(range::AbstractRange) = isempty(range) ? throw(ArgumentError("middle of an empty range is undefined.")) : mean(range)
+middle(range::AbstractRange) =
+    isempty(range) ? throw(ArgumentError("middle of an empty range is undefined.")) : mean(range)
 
 "`median!(array)` is the median, and may reorder the array."
 function median!(array::AbstractArray)

@@ -19,14 +19,17 @@ end
 accumulate(op, iterable; options...) = accumulate(op, collect(iterable); options...)
 
 running_start(op, init, x) = init isa NoInit ? reduce_first(op, x) : op(init, x)
-running_type(op, init, ::Type{T}) where {T} = promote_typejoin_union(promote_op(op, init isa NoInit ? T : typeof(init), T))
+running_type(op, init, ::Type{T}) where {T} =
+    promote_typejoin_union(promote_op(op, init isa NoInit ? T : typeof(init), T))
 
 "Stores the results of `accumulate` in `dest`."
 function accumulate!(op, dest::AbstractArray, A; dims::Union{Integer,Nothing}=nothing, init=NoInit())
     source = A isa AbstractArray ? A : collect(A)
-    dims === nothing && ndims(source) > 1 && throw(ArgumentError("Keyword argument dims must be provided for multidimensional arrays"))
+    dims === nothing && ndims(source) > 1 &&
+        throw(ArgumentError("Keyword argument dims must be provided for multidimensional arrays"))
     axes(dest) == axes(source) || throw(DimensionMismatch("shape of B must match A"))
-    return isempty(source) ? dest : run_along!(op, dest, source, dims, init, running_start(op, init, first(source)), Val(false))
+    return isempty(source) ? dest :
+        run_along!(op, dest, source, dims, init, running_start(op, init, first(source)), Val(false))
 end
 
 function run_along!(op, dest::AbstractArray, A::AbstractArray, dims, init, x, widening::Val)
@@ -38,14 +41,17 @@ function run_along!(op, dest::AbstractArray, A::AbstractArray, dims, init, x, wi
 end
 
 # In linear order, an element follows the one `distance` before it, and runs start afresh every `period` elements.
-function run_from!(op, dest::AbstractArray{T}, A::AbstractArray, done::Int, distance::Int, period::Int, init, widening::Val) where {T}
+function run_from!(op, dest::AbstractArray{T}, A::AbstractArray, done::Int, distance::Int, period::Int, init,
+                   widening::Val) where {T}
     origin = Int(firstindex(A))
     phase = rem(done, period)
     for i in origin+done:Int(lastindex(A))
         x = @inbounds phase < distance ? running_start(op, init, A[i]) : op(dest[i-distance], A[i])
         if widening isa Val{true} && !(x isa T)
-            W = T <: Number && x isa Number && isconcretetype(eltype(A)) ? promote_type(T, typeof(x)) : promote_typejoin(T, typeof(x))
-            return run_from!(op, widened(dest, similar(dest, W), x, i), A, i - origin + 1, distance, period, init, widening)
+            W = T <: Number && x isa Number && isconcretetype(eltype(A)) ? promote_type(T, typeof(x)) :
+                promote_typejoin(T, typeof(x))
+            return run_from!(op, widened(dest, similar(dest, W), x, i), A, i - origin + 1, distance, period, init,
+                             widening)
         end
         @inbounds dest[i] = x
         phase = phase + 1 == period ? 0 : phase + 1
@@ -55,7 +61,8 @@ end
 
 "The running sums of a collection, or along dimension `dims` of an array."
 cumsum(A::AbstractArray; dims::Integer) = accumulate(add_sum, A; dims)
-cumsum(v::AbstractVector; dims::Integer=1) = dims == 1 && v isa AbstractVector{<:AbstractFloat} ? cumsum!(similar(v), v) : accumulate(add_sum, v; dims)
+cumsum(v::AbstractVector; dims::Integer=1) =
+    dims == 1 && v isa AbstractVector{<:AbstractFloat} ? cumsum!(similar(v), v) : accumulate(add_sum, v; dims)
 cumsum(iterable) = accumulate(add_sum, iterable)
 
 "Stores the results of `cumsum` in `dest`."

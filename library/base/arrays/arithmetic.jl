@@ -111,7 +111,8 @@ for f in (:float, :complex)
 end
 big(A::AbstractArray{<:Number}) = big.(A)
 
-zero(A::AbstractArray{T}) where {T} = nonmissingtype(T) <: Number ? fill!(similar(A, typeof(zero(T))), zero(T)) : map(zero, A)
+zero(A::AbstractArray{T}) where {T} =
+    nonmissingtype(T) <: Number ? fill!(similar(A, typeof(zero(T))), zero(T)) : map(zero, A)
 
 one(A::AbstractMatrix{T}) where {T} = scaled_identity(A, one(T))
 oneunit(A::AbstractMatrix{T}) where {T} = scaled_identity(A, oneunit(T))

@@ -54,7 +54,8 @@ size(B::BitArray) = getfield(B, :dims)
 size(B::BitVector) = (getfield(B, :len),)
 sizeof(B::BitArray) = sizeof(B.chunks)
 IndexStyle(::Type{<:BitArray}) = IndexLinear()
-similar(::BitArray, ::Type{T}, dims::Dims{N}) where {T,N} = T === Bool ? BitArray{N}(undef, dims) : Array{T,N}(undef, dims)
+similar(::BitArray, ::Type{T}, dims::Dims{N}) where {T,N} =
+    T === Bool ? BitArray{N}(undef, dims) : Array{T,N}(undef, dims)
 dataids(B::BitArray) = dataids(B.chunks)
 copy(B::BitArray) = Core.new(typeof(B), copy(B.chunks), B.len, B.dims)
 ==(A::BitArray, B::BitArray) = size(A) == size(B) && A.chunks == B.chunks
@@ -119,7 +120,8 @@ function read!(io::IO, B::BitArray)
     read!(io, B.chunks)
     stored = get(B.chunks, length(B.chunks), 0)
     clear_spare_bits!(B)
-    stored == get(B.chunks, length(B.chunks), 0) || throw(DimensionMismatch("read mismatch, found non-zero bits after BitArray length"))
+    stored == get(B.chunks, length(B.chunks), 0) ||
+        throw(DimensionMismatch("read mismatch, found non-zero bits after BitArray length"))
     return B
 end
 

@@ -89,8 +89,10 @@ in(index::CartesianIndex{N}, R::CartesianIndices{N}) where {N} = all(map(in, ind
 in(::CartesianIndex, ::CartesianIndices) = false
 ==(R::CartesianIndices{N}, S::CartesianIndices{N}) where {N} =
     R.indices == S.indices || (isempty(R) && axes(R) == axes(S))
-intersect(R::CartesianIndices{N}, S::CartesianIndices{N}) where {N} = CartesianIndices(map(intersect, R.indices, S.indices))
-issubset(R::CartesianIndices{N}, S::CartesianIndices{N}) where {N} = isempty(R) || all(map(issubset, R.indices, S.indices))
+intersect(R::CartesianIndices{N}, S::CartesianIndices{N}) where {N} =
+    CartesianIndices(map(intersect, R.indices, S.indices))
+issubset(R::CartesianIndices{N}, S::CartesianIndices{N}) where {N} =
+    isempty(R) || all(map(issubset, R.indices, S.indices))
 convert(::Type{CartesianIndices{N,R}}, S::CartesianIndices{N}) where {N,R} = CartesianIndices(convert(R, S.indices))
 promote_rule(::Type{CartesianIndices{N,R}}, ::Type{CartesianIndices{N,S}}) where {N,R,S} =
     CartesianIndices{N,Tuple{map(promote_type, fieldtypes(R), fieldtypes(S))...}}
@@ -100,7 +102,8 @@ convert(::Type{T}, R::CartesianIndices) where {T<:Tuple} = convert(T, R.indices)
     @boundscheck checkbounds(R, position...)
     return CartesianIndex(map(range_value, R.indices, position))
 end
-@inline function getindex(R::CartesianIndices{N}, parts::Vararg{Union{OrdinalRange{<:Integer,<:Integer},Colon},N}) where {N}
+@inline function getindex(R::CartesianIndices{N},
+                          parts::Vararg{Union{OrdinalRange{<:Integer,<:Integer},Colon},N}) where {N}
     @boundscheck checkbounds(R, parts...)
     return CartesianIndices(map(getindex, R.indices, parts))
 end
@@ -164,7 +167,8 @@ LinearIndices(ranges::NTuple{N,Union{Integer,AbstractUnitRange{<:Integer}}}) whe
     LinearIndices(map(as_index_range, ranges))
 LinearIndices(A::Union{AbstractArray,SimpleVector}) = LinearIndices(axes(A))
 function LinearIndices(R::CartesianIndices)
-    all(r -> step(r) == 1, R.indices) || throw(ArgumentError("LinearIndices for $(typeof(R)) with non-1 step size is not yet supported."))
+    all(r -> step(r) == 1, R.indices) ||
+        throw(ArgumentError("LinearIndices for $(typeof(R)) with non-1 step size is not yet supported."))
     return LinearIndices(axes(R))
 end
 

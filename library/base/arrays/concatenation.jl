@@ -9,7 +9,8 @@ block_size(piece, d::Int) = piece isa AbstractArray ? Int(size(piece, d)) : 1
 
 joined_eltype(pieces::Tuple) = promoted_field_type(piece_eltype, typeof(pieces))
 
-# A piece such as an identity matrix takes its size from the arrays beside it, which `sized_blocks(rows, pieces)` works out.
+# A piece such as an identity matrix takes its size from the arrays beside it, which `sized_blocks(rows, pieces)` works
+# out.
 takes_block_size(::Type) = false
 function sized_blocks end
 
@@ -18,7 +19,8 @@ function sized_blocks end
 end
 
 # The first piece chooses the kind of the result.
-joined_similar(piece, ::Type{T}, dims::Dims) where {T} = piece isa AbstractArray ? similar(piece, T, dims) : Array{T}(undef, dims)
+joined_similar(piece, ::Type{T}, dims::Dims) where {T} =
+    piece isa AbstractArray ? similar(piece, T, dims) : Array{T}(undef, dims)
 
 # The number of dimensions of the piece that has most.
 @assume_effects :foldable function most_dimensions(tuple_type::Type)
@@ -34,7 +36,8 @@ joined_ndims(pieces::AbstractVector) = maximum(piece_ndims, pieces; init=0)
 @noinline throw_cat_mismatch(d::Int, expected::Int, found::Int) =
     throw(DimensionMismatch("mismatch in dimension $d (expected $expected got $found)"))
 
-# The size along `d` of the result: the sum of the pieces' if they are joined along it, and otherwise the one they share.
+# The size along `d` of the result: the sum of the pieces' if they are joined along it, and otherwise the one they
+# share.
 function joined_size(pieces, d::Int, joined::Bool)
     n = joined ? 0 : block_size(first(pieces), d)
     for piece in pieces
@@ -113,7 +116,8 @@ typed_vcat(::Type{T}, values::Number...) where {T} = vector_of(T, values)
 typed_vcat(::Type{T}, pieces...) where {T} = join_vertically(T, pieces)
 
 function join_vertically(::Type{T}, pieces) where {T}
-    if pieces isa Tuple{Vararg{AbstractVecOrMat}} && joined_ndims(pieces) == 2 && !allequal(piece -> size(piece, 2), pieces)
+    if pieces isa Tuple{Vararg{AbstractVecOrMat}} && joined_ndims(pieces) == 2 &&
+        !allequal(piece -> size(piece, 2), pieces)
         throw(DimensionMismatch("number of columns of each array must match (got $(map(piece -> size(piece, 2), pieces)))"))
     end
     return join_along(T, 1, Val(max(1, joined_ndims(pieces))), pieces)
@@ -182,7 +186,8 @@ end
 
 @noinline function throw_ragged_rows(rows::Tuple, count::Int)
     expected = length(rows) * rows[1]
-    expected == count || throw(ArgumentError("argument count does not match specified shape (expected $expected, got $count)"))
+    expected == count ||
+        throw(ArgumentError("argument count does not match specified shape (expected $expected, got $count)"))
     i = findfirst(!=(rows[1]), rows)
     throw(DimensionMismatch("row $i has mismatched number of columns (expected $(rows[1]), got $(rows[i]))"))
 end
@@ -258,7 +263,8 @@ function stack(collections; dims=:)
     end
     model = first(slices)
     T = isconcretetype(eltype(slices)) ? eltype(model) : mapreduce(eltype, promote_type, slices)
-    dims isa Colon || 1 <= dims <= ndims(model) + 1 || throw(ArgumentError("cannot stack slices ndims(x) = $(ndims(model)) along dims = $dims"))
+    dims isa Colon || 1 <= dims <= ndims(model) + 1 ||
+        throw(ArgumentError("cannot stack slices ndims(x) = $(ndims(model)) along dims = $dims"))
     result = similar(model, T, (axes(model)..., (dims isa Colon ? axes(slices) : (linear_axis(slices),))...))
     position = Int(firstindex(result))
     for slice in slices

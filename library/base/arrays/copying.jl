@@ -160,7 +160,8 @@ function copy!(dest::AbstractVector, src::AbstractVector)
     return copyto!(dest, src)
 end
 function copy!(dest::AbstractArray, src::AbstractArray)
-    axes(dest) == axes(src) || throw(ArgumentError("arrays must have the same axes for copy! (consider using `copyto!`)"))
+    axes(dest) == axes(src) ||
+        throw(ArgumentError("arrays must have the same axes for copy! (consider using `copyto!`)"))
     return copyto!(dest, src)
 end
 

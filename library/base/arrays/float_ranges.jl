@@ -23,7 +23,8 @@ end
 
 TwicePrecision{T}(x::TwicePrecision) where {T} = TwicePrecision{T}(x.hi, x.lo)
 TwicePrecision{T}(x::T) where {T} = TwicePrecision{T}(x, zero(T))
-TwicePrecision{T}(x::Number) where {T} = (hi = convert(T, x); TwicePrecision{T}(hi, isfinite(hi) ? x - oftype(x, hi) : 0))
+TwicePrecision{T}(x::Number) where {T} =
+    (hi = convert(T, x); TwicePrecision{T}(hi, isfinite(hi) ? x - oftype(x, hi) : 0))
 function TwicePrecision{T}(x::Integer) where {T}
     hi = convert(T, x)
     return TwicePrecision{T}(hi, maxintfloat(T) <= abs(hi) < 0x1p126 ? T(Int128(x) - Int128(hi)) : zero(T))
@@ -48,7 +49,8 @@ end
 function *(x::TwicePrecision{T}, y::TwicePrecision{T}) where {T}
     x, y = exact_sum(x.hi, x.lo), exact_sum(y.hi, y.lo)
     leading = exact_product(x.hi, y.hi)
-    iszero(leading.hi) || !isfinite(leading.hi) ? leading : exact_sum(leading.hi, leading.lo + (x.hi * y.lo + x.lo * y.hi))
+    iszero(leading.hi) || !isfinite(leading.hi) ? leading :
+        exact_sum(leading.hi, leading.lo + (x.hi * y.lo + x.lo * y.hi))
 end
 function /(x::TwicePrecision{T}, y::TwicePrecision{T}) where {T}
     x, y = exact_sum(x.hi, x.lo), exact_sum(y.hi, y.lo)

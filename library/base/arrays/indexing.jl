@@ -74,7 +74,8 @@ end
 
 function gather(A::AbstractArray, indices::Tuple)
     dest = similar(A, index_shape(indices...))
-    if A isa Array && indices[1] isa AbstractUnitRange{Int} && length(indices[1]) >= BULK_FILL_LENGTH && all(is_int_index, indices)
+    if A isa Array && indices[1] isa AbstractUnitRange{Int} && length(indices[1]) >= BULK_FILL_LENGTH &&
+        all(is_int_index, indices)
         return gather_columns!(dest, A, indices)
     end
     foreach_position(Gathering(dest, A), Int(firstindex(dest)) - 1, indices)
@@ -120,7 +121,8 @@ function setindex_shape_check(values::AbstractArray, lengths::Integer...)
 end
 
 @noinline function throw_setindex_mismatch(values::AbstractArray, lengths::Tuple)
-    length(lengths) == 1 && throw(DimensionMismatch("tried to assign $(length(values)) elements to $(lengths[1]) destinations"))
+    length(lengths) == 1 &&
+        throw(DimensionMismatch("tried to assign $(length(values)) elements to $(lengths[1]) destinations"))
     found = values isa AbstractVector ? "$(length(values))-element" : join(size(values), '×')
     throw(DimensionMismatch("tried to assign $found array to $(join(lengths, '×')) destination"))
 end

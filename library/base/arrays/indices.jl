@@ -43,7 +43,8 @@ to_index(i::Bool) = throw_invalid_index(i)
 to_index(mask::AbstractArray{Bool}) = LogicalIndex(mask)
 to_index(indices::AbstractArray) = indices
 to_index(indices::AbstractArray{Union{}}) = indices
-to_index(::AbstractArray{<:Union{AbstractArray,Colon}}) = throw(ArgumentError("invalid index: an array of arrays or colons"))
+to_index(::AbstractArray{<:Union{AbstractArray,Colon}}) =
+    throw(ArgumentError("invalid index: an array of arrays or colons"))
 to_index(::Colon) = throw(ArgumentError("colons must be converted by to_indices(...)"))
 to_index(i) = throw_invalid_index(i)
 
@@ -73,7 +74,8 @@ to_indices(A, indices::Tuple{AbstractArray{Bool}}) =
 
 to_indices(A, ranges, ::Tuple{}) = ()
 @inline to_indices(A, ranges, indices::Tuple) =
-    (plain_indices(A, ranges, indices[1])..., to_indices(A, drop_axes(ranges, index_span(indices[1])), tail(indices))...)
+    (plain_indices(A, ranges, indices[1])...,
+     to_indices(A, drop_axes(ranges, index_span(indices[1])), tail(indices))...)
 
 plain_indices(A, ranges::Tuple, index) = (to_index(A, index),)
 plain_indices(A, ranges::Tuple, ::Colon) = (Slice(leading_axis(ranges)),)
@@ -86,7 +88,8 @@ plain_indices(A, ranges::Tuple, block::CartesianIndices{N}) where {N} = N == 0 ?
 
 Throws a `BoundsError` unless the indices are within `A`; with `Bool`, tells whether they are.
 """
-@inline checkbounds(A::AbstractArray, indices...) = checkbounds(Bool, A, indices...) ? nothing : throw_boundserror(A, indices)
+@inline checkbounds(A::AbstractArray, indices...) =
+    checkbounds(Bool, A, indices...) ? nothing : throw_boundserror(A, indices)
 @inline checkbounds(A::AbstractArray, index) = checkbounds(Bool, A, index) ? nothing : throw_boundserror(A, (index,))
 
 @inline checkbounds(::Type{Bool}, A::AbstractArray, indices...) = checkbounds_indices(Bool, axes(A), indices)
@@ -103,7 +106,8 @@ checkbounds_indices(::Type{Bool}, ::Tuple{}, ::Tuple{}) = true
     index = indices[1]
     span = index_span(index isa LogicalIndex ? index.mask : index)
     if span isa Val{1}
-        return checkindex(Bool, leading_axis(ranges), index) & checkbounds_indices(Bool, later_axes(ranges), tail(indices))
+        return checkindex(Bool, leading_axis(ranges), index) & checkbounds_indices(Bool, later_axes(ranges),
+                                                                                   tail(indices))
     end
     spanned, others = split_axes(ranges, span)
     return checkindex(Bool, spanned, index) & checkbounds_indices(Bool, others, tail(indices))
@@ -117,7 +121,8 @@ checkindex(::Type{Bool}, axis::AbstractUnitRange, index::CartesianIndex{1}) = ch
 checkindex(::Type{Bool}, axis::AbstractUnitRange, index::LogicalIndex) = checkindex(Bool, axis, index.mask)
 checkindex(::Type{Bool}, ::AbstractUnitRange, index) =
     throw(ArgumentError("unable to check bounds for indices of type $(typeof(index))"))
-checkindex(::Type{Bool}, axis::OneTo{Int}, r::UnitRange{Int}) = (r.stop < r.start) | ((r.start >= 1) & (r.stop <= axis.stop))
+checkindex(::Type{Bool}, axis::OneTo{Int}, r::UnitRange{Int}) =
+    (r.stop < r.start) | ((r.start >= 1) & (r.stop <= axis.stop))
 
 @inline function checkindex(::Type{Bool}, axis::AbstractUnitRange, indices::AbstractArray)
     eltype(indices) === Bool && return axes(indices) == (axis,)

@@ -14,7 +14,8 @@ struct IndexCartesian <: IndexStyle end
 IndexStyle(A::AbstractArray) = IndexStyle(typeof(A))
 IndexStyle(::Type{<:AbstractArray}) = IndexCartesian()
 IndexStyle(::Type{<:Union{Array,Memory,AbstractRange}}) = IndexLinear()
-IndexStyle(A::AbstractArray, B::AbstractArray, rest::AbstractArray...) = IndexStyle(IndexStyle(A), IndexStyle(B, rest...))
+IndexStyle(A::AbstractArray, B::AbstractArray, rest::AbstractArray...) =
+    IndexStyle(IndexStyle(A), IndexStyle(B, rest...))
 IndexStyle(::IndexLinear, ::IndexLinear) = IndexLinear()
 IndexStyle(::IndexStyle, ::IndexStyle) = IndexCartesian()
 
@@ -63,7 +64,8 @@ eachindex(A::AbstractArray) = eachindex(IndexStyle(A), A)
 eachindex(collections...) = keys(collections...)
 eachindex(::IndexLinear, A::AbstractArray) = linear_axis(A)
 eachindex(::IndexCartesian, A::AbstractArray) = CartesianIndices(axes(A))
-eachindex(A::AbstractArray, B::AbstractArray, rest::AbstractArray...) = eachindex(IndexStyle(A, B, rest...), A, B, rest...)
+eachindex(A::AbstractArray, B::AbstractArray, rest::AbstractArray...) =
+    eachindex(IndexStyle(A, B, rest...), A, B, rest...)
 function eachindex(style::IndexStyle, A::AbstractArray, B::AbstractArray, rest::AbstractArray...)
     indices = eachindex(style, A)
     indices == eachindex(style, B, rest...) || throw_eachindex_mismatch(style, A, B, rest...)
@@ -132,7 +134,8 @@ similar(A::AbstractArray, ::Type{T}) where {T} = similar(A, T, to_shape(axes(A))
 similar(A::AbstractArray{T}, dims::Tuple) where {T} = similar(A, T, to_shape(dims))
 similar(A::AbstractArray{T}, dims::DimOrAxis...) where {T} = similar(A, T, to_shape(dims))
 similar(A::AbstractArray, ::Type{T}, dims::DimOrAxis...) where {T} = similar(A, T, to_shape(dims))
-similar(A::AbstractArray, ::Type{T}, dims::Tuple{Vararg{Union{Integer,OneTo}}}) where {T} = similar(A, T, to_shape(dims))
+similar(A::AbstractArray, ::Type{T}, dims::Tuple{Vararg{Union{Integer,OneTo}}}) where {T} =
+    similar(A, T, to_shape(dims))
 similar(::AbstractArray, ::Type{T}, dims::Dims{N}) where {T,N} = Array{T,N}(undef, dims)
 similar(::Type{A}, dims::DimOrAxis...) where {A<:AbstractArray} = similar(A, dims)
 similar(::Type{A}, dims::Tuple{Vararg{Union{Integer,OneTo}}}) where {A<:AbstractArray} = similar(A, to_shape(dims))
@@ -188,7 +191,9 @@ get(A::AbstractArray, index::Integer, default) = checkbounds(Bool, A, index) ? A
 get(A::AbstractArray, index::Dims, default) = checkbounds(Bool, A, index...) ? A[index...] : default
 get(f::Callable, A::AbstractArray, index::Integer) = checkbounds(Bool, A, index) ? A[index] : f()
 get(f::Callable, A::AbstractArray, index::Dims) = checkbounds(Bool, A, index...) ? A[index...] : f()
-function get(A::AbstractArray, indices::Union{AbstractRange,Tuple{AbstractVector{Int},Vararg{AbstractVector{Int}}},Vector{<:AbstractVector{Int}}}, default)
+function get(A::AbstractArray,
+    indices::Union{AbstractRange,Tuple{AbstractVector{Int},Vararg{AbstractVector{Int}}},Vector{<:AbstractVector{Int}}},
+    default)
     ranges = indices isa AbstractRange ? (indices,) : indices
     return typeof(default)[get(A, index, default) for index in Iterators.product(ranges...)]
 end

@@ -23,7 +23,8 @@ struct LogRange{T<:Real} <: AbstractArray{T,1}
     end
 end
 
-LogRange(start::Real, stop::Real, len::Integer) = LogRange{float(promote_type(typeof(start), typeof(stop)))}(start, stop, len)
+LogRange(start::Real, stop::Real, len::Integer) =
+    LogRange{float(promote_type(typeof(start), typeof(stop)))}(start, stop, len)
 
 "`length` values from `start` to `stop`, each a constant multiple of the one before."
 logrange(start::Real, stop::Real, length::Integer) = LogRange(start, stop, length)

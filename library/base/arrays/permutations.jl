@@ -22,7 +22,8 @@ function invperm(p::AbstractVector)
     end
     return inverse
 end
-@assume_effects :foldable invperm(p::NTuple{N,Any}) where {N} = (inverse = invperm(collect(Int, p)); ntuple(i -> inverse[i], Val(N)))
+@assume_effects :foldable invperm(p::NTuple{N,Any}) where {N} =
+    (inverse = invperm(collect(Int, p)); ntuple(i -> inverse[i], Val(N)))
 
 "Rearranges `v` in place to `v[p]`."
 function permute!(v::AbstractArray, p::AbstractVector)

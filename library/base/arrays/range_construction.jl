@@ -55,7 +55,8 @@ function range_from(start, step, stop, len)
     elseif start === nothing
         step === nothing && return range_of_length(stop - oftype(stop - stop, len - 1), len)
         inexact = stop isa Real && step isa Real && promote_type(typeof(stop), typeof(step)) <: AbstractFloat
-        return inexact ? reverse(range_of_length(stop, -step, len)) : range_of_length(stop - step * (len - 1), step, len)
+        return inexact ? reverse(range_of_length(stop, -step, len)) :
+            range_of_length(stop - step * (len - 1), step, len)
     elseif step === nothing
         return range_between(promote(start, stop)..., len)
     end
@@ -121,10 +122,12 @@ LinRange(r::AbstractRange{T}) where {T} = LinRange{T}(r)
 convert(::Type{R}, r::AbstractRange) where {R<:AbstractRange} = r isa R ? r : R(r)::R
 
 # Converting the elements of a range gives a range.
-range_with_eltype(::Type{T}, r::AbstractUnitRange) where {T<:Real} = T <: AbstractFloat ? StepRangeLen{T}(r) : AbstractUnitRange{T}(r)
+range_with_eltype(::Type{T}, r::AbstractUnitRange) where {T<:Real} =
+    T <: AbstractFloat ? StepRangeLen{T}(r) : AbstractUnitRange{T}(r)
 range_with_eltype(::Type{T}, r::StepRange) where {T<:Real} =
     T <: AbstractFloat ? StepRangeLen{T}(r) : StepRange(T(r.start), T(r.step), T(r.stop))
-range_with_eltype(::Type{T}, r::StepRangeLen) where {T<:Real} = T <: AbstractFloat ? StepRangeLen{T}(r) : T[x for x in r]
+range_with_eltype(::Type{T}, r::StepRangeLen) where {T<:Real} =
+    T <: AbstractFloat ? StepRangeLen{T}(r) : T[x for x in r]
 range_with_eltype(::Type{T}, r::LinRange) where {T<:Real} = T <: AbstractFloat ? LinRange{T}(r) : T[x for x in r]
 
 const BasicRange = Union{AbstractUnitRange,StepRange,StepRangeLen,LinRange}

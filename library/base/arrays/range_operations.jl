@@ -66,7 +66,8 @@ allunique(r::AbstractRange) = length(r) <= 1 || !iszero(step(r))
 allequal(r::AbstractRange) = length(r) <= 1 || iszero(step(r))
 
 intersect(r::OneTo, s::OneTo) = OneTo(min(r.stop, s.stop))
-intersect(r::AbstractUnitRange{<:Integer}, s::AbstractUnitRange{<:Integer}) = max(first(r), first(s)):min(last(r), last(s))
+intersect(r::AbstractUnitRange{<:Integer}, s::AbstractUnitRange{<:Integer}) =
+    max(first(r), first(s)):min(last(r), last(s))
 intersect(r::AbstractUnitRange{<:Integer}, i::Integer) = i < first(r) ? (first(r):i) : i > last(r) ? (i:last(r)) : (i:i)
 intersect(i::Integer, r::AbstractUnitRange{<:Integer}) = intersect(r, i)
 

@@ -122,7 +122,8 @@ StepRangeLen{T,R,S}(ref::R, step::S, len::Integer, offset::Integer=1) where {T,R
     StepRangeLen{T,R,S,promote_type(Int, typeof(len))}(ref, step, len, offset)
 StepRangeLen{T}(ref::R, step::S, len::Integer, offset::Integer=1) where {T,R,S} =
     StepRangeLen{T,R,S}(ref, step, len, offset)
-StepRangeLen(ref, step, len::Integer, offset::Integer=1) = StepRangeLen{typeof(ref + zero(step))}(ref, step, len, offset)
+StepRangeLen(ref, step, len::Integer, offset::Integer=1) =
+    StepRangeLen{typeof(ref + zero(step))}(ref, step, len, offset)
 
 "`len` values from `start` to `stop`, interpolated without correction of rounding errors."
 struct LinRange{T,L<:Integer} <: AbstractRange{T}
@@ -272,7 +273,8 @@ as_element(::Type{T}, x) where {T} = T <: BitInteger && x isa BitInteger ? x % T
 range_value(r::UnitRange{Int}, i::Int) = add_int(getfield(r, :start), sub_int(i, 1))
 range_value(::OneTo{T}, i::Integer) where {T} = as_element(T, i)
 range_value(::SelfIndexedRange, i::Integer) = Int(i)
-range_value(r::Union{UnitRange{T},StepRange{T}}, i::Integer) where {T} = as_element(T, first(r) + (i - oneunit(i)) * step(r))
+range_value(r::Union{UnitRange{T},StepRange{T}}, i::Integer) where {T} =
+    as_element(T, first(r) + (i - oneunit(i)) * step(r))
 range_value(r::AbstractRange{T}, i::Integer) where {T} = as_element(T, first(r) + (i - firstindex(r)) * step(r))
 range_value(r::StepRangeLen{T}, i::Integer) where {T} = T(r.ref + (oftype(r.offset, i) - r.offset) * r.step)
 function range_value(r::LinRange{T}, i::Integer) where {T}

@@ -63,7 +63,8 @@ circshift(A::AbstractArray, shifts) = circshift!(similar(A), A, shifts)
 "Stores `circshift(src, shifts)` in `dest`, or shifts a vector in place."
 function circshift!(dest::AbstractArray, src::AbstractArray{T,N}, shifts) where {T,N}
     mightalias(dest, src) && throw(ArgumentError("dest and src must not share memory"))
-    axes(dest) == axes(src) || throw(ArgumentError("indices of src and dest must match (got $(axes(src)) and $(axes(dest)))"))
+    axes(dest) == axes(src) ||
+        throw(ArgumentError("indices of src and dest must match (got $(axes(src)) and $(axes(dest)))"))
     isempty(src) && return dest
     amounts = ntuple(d -> d <= length(shifts) ? mod(Int(shifts[d]), size(src, d)) : 0, Val(N))
     if N == 1
@@ -84,7 +85,8 @@ end
 
 "Copies `src` into an array of the same size, taking each index modulo the size where their axes differ."
 function circcopy!(dest::AbstractArray, src::AbstractArray)
-    size(dest) == size(src) || throw(DimensionMismatch("src and dest must have the same sizes (got $(size(src)) and $(size(dest)))"))
+    size(dest) == size(src) ||
+        throw(DimensionMismatch("src and dest must have the same sizes (got $(size(src)) and $(size(dest)))"))
     dest === src && throw(ArgumentError("dest and src must be separate arrays"))
     for at in CartesianIndices(dest)
         dest[at] = src[map(mod, at.I, map(UnitRange, axes(src)))...]

@@ -30,7 +30,8 @@ end
 
 mapreduce_dims(f, op, lazy::Broadcast.Broadcasted, dims, init) = mapreduce_dims(f, op, materialize(lazy), dims, init)
 
-# An array like `A` with `compute(at)` at each position. Where `f` changes nothing, an abstract element type carries over.
+# An array like `A` with `compute(at)` at each position. Where `f` changes nothing, an abstract element type carries
+# over.
 function tabulate(A::AbstractArray{E}, f, shape::Tuple, compute) where {E}
     values = map(compute, CartesianIndices(shape))
     T = f === identity && E !== Any && eltype(values) <: E ? E : eltype(values)
@@ -139,7 +140,8 @@ end
 
 function find_best_into!(is_worse, values::AbstractArray, places::AbstractArray, A::AbstractArray)
     check_reducedims(values, A)
-    axes(values) == axes(places) || throw(DimensionMismatch("the arrays for values and for indices must have the same axes"))
+    axes(values) == axes(places) ||
+        throw(DimensionMismatch("the arrays for values and for indices must have the same axes"))
     best, at = find_best_dims(is_worse, identity, A, filter(d -> size(values, d) == 1, 1:ndims(A)))
     return (copyto!(values, best), copyto!(places, at))
 end

@@ -5,7 +5,10 @@ export AbstractSlices, Slices, RowSlices, ColumnSlices, eachslice, eachrow, each
 "An array whose elements are slices of another."
 abstract type AbstractSlices{T,N} <: AbstractArray{T,N} end
 
-"The array of views that `eachslice` gives. `slicemap` has, for each dimension of the parent, `:` or the index that picks it."
+"""
+The array of views that `eachslice` gives. `slicemap` has, for each dimension of the parent, `:` or the index that picks
+it.
+"""
 struct Slices{P,SM,AX,S,N} <: AbstractSlices{S,N}
     parent::P
     slicemap::SM
@@ -42,7 +45,10 @@ end
     return s
 end
 
-"A view for each index of the dimensions `dims`. Unless `drop`, the collection keeps the other dimensions, with length one."
+"""
+A view for each index of the dimensions `dims`. Unless `drop`, the collection keeps the other dimensions, with length
+one.
+"""
 @inline function eachslice(A::AbstractArray{T,N}; dims, drop::Bool=true) where {T,N}
     along = Tuple(dims)
     all(d -> 1 <= d <= N, along) || throw(DimensionMismatch("Invalid dimensions $along for $N-dimensional array"))
@@ -50,7 +56,8 @@ end
     if drop
         return Slices(A, ntuple(d -> something(findfirst(==(d), along), :), Val(N)), map(d -> axes(A, d), along))
     end
-    return Slices(A, ntuple(d -> d in along ? d : (:), Val(N)), ntuple(d -> d in along ? axes(A, d) : reduced_axis(axes(A, d)), Val(N)))
+    return Slices(A, ntuple(d -> d in along ? d : (:), Val(N)),
+                  ntuple(d -> d in along ? axes(A, d) : reduced_axis(axes(A, d)), Val(N)))
 end
 
 "The rows of a matrix, as views."

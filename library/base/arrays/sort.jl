@@ -6,7 +6,7 @@ public Sort
 "Sorting, selection and binary search."
 module Sort
 
-using ..Base: BitInteger, IEEEFloat, copymutable, require_one_based_indexing, tail
+using ..Base: IEEEFloat, copymutable
 using ..Base.Order
 
 export sort, sort!, sortperm, sortperm!, partialsort, partialsort!, partialsortperm, partialsortperm!, sortslices,
@@ -14,7 +14,7 @@ export sort, sort!, sortperm, sortperm!, partialsort, partialsort!, partialsortp
        Algorithm, InsertionSort, QuickSort, MergeSort, PartialQuickSort, DEFAULT_STABLE, DEFAULT_UNSTABLE
 
 include("sort/comparison_sorts.jl")
-include("sort/radix_sort.jl")
+include("sort/numeric_sort.jl")
 include("sort/interface.jl")
 include("sort/searching.jl")
 

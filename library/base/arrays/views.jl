@@ -38,7 +38,8 @@ is_one_block(index, rest...) = index isa Union{Integer,AbstractUnitRange} && res
     Int(step(indices[1]))
 
 const LinearView{T,N,P,I} = SubArray{T,N,P,I,true}
-const ContiguousView{T,N,P,I<:Union{Tuple{AbstractUnitRange,Vararg{Any}},Tuple{Vararg{Integer}}}} = SubArray{T,N,P,I,true}
+const ContiguousView{T,N,P,I<:Union{Tuple{AbstractUnitRange,Vararg{Any}},Tuple{Vararg{Integer}}}} =
+    SubArray{T,N,P,I,true}
 
 "The part of `A` at some indices, as an array that shares its elements. `@view A[indices...]` means the same."
 @inline function view(A::AbstractArray, indices...)
@@ -134,12 +135,15 @@ view_strides(::Tuple, ::Tuple{}) = ()
 function view_strides(steps::Tuple, indices::Tuple)
     index, later = indices[1], view_strides(tail(steps), tail(indices))
     index isa Integer && return later
-    index isa AbstractRange || throw(ArgumentError("strides is invalid for SubArrays with indices of type $(typeof(index))"))
+    index isa AbstractRange ||
+        throw(ArgumentError("strides is invalid for SubArrays with indices of type $(typeof(index))"))
     return (steps[1] * Int(step(index)), later...)
 end
 
-function unsafe_convert(::Type{Ptr{S}}, V::SubArray{T,N,P,<:Tuple{Vararg{Union{Integer,AbstractRange}}}}) where {S,T,N,P}
-    offsets = map((index, axis, step) -> (first(index) - first(axis)) * step, V.indices, axes(V.parent), strides(V.parent))
+function unsafe_convert(::Type{Ptr{S}},
+                        V::SubArray{T,N,P,<:Tuple{Vararg{Union{Integer,AbstractRange}}}}) where {S,T,N,P}
+    offsets = map((index, axis, step) -> (first(index) - first(axis)) * step, V.indices, axes(V.parent),
+                  strides(V.parent))
     return unsafe_convert(Ptr{S}, V.parent) + sum(offsets; init=0) * elsize(V.parent)
 end
 
@@ -190,7 +194,8 @@ struct Viewing{F,A}
 end
 
 viewed(take, array) = Viewing(take, array)
-viewed(::typeof(maybeview), collection) = collection isa Union{AbstractArray,AbstractString} ? Viewing(maybeview, collection) : collection
+viewed(::typeof(maybeview), collection) =
+    collection isa Union{AbstractArray,AbstractString} ? Viewing(maybeview, collection) : collection
 
 @propagate_inbounds getindex(v::Viewing, indices...) = v.take(v.array, indices...)
 @propagate_inbounds getindex(v::Viewing, index) = v.take(v.array, index)
@@ -205,7 +210,8 @@ viewing(take::Symbol, ex::Expr) =
 
 "`@view A[indices...]` is a view of `A` rather than a copy. The indices may use `begin` and `end`."
 macro view(ex)
-    isexpr(ex, :ref) || throw(ArgumentError("Invalid use of @view macro: argument must be a reference expression A[...]."))
+    isexpr(ex, :ref) ||
+        throw(ArgumentError("Invalid use of @view macro: argument must be a reference expression A[...]."))
     # The `&&` keeps the result from being assigned to.
     return esc(Expr(:&&, true, viewing(:view, ex)))
 end

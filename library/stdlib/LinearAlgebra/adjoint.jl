@@ -43,7 +43,8 @@ IndexStyle(::Type{<:RowVector}) = IndexLinear()
 Base.dataids(A::AdjOrTrans) = Base.dataids(A.parent)
 Base.unaliascopy(A::AdjOrTrans) = typeof(A)(Base.unaliascopy(A.parent))
 Base.elsize(::Type{<:AdjOrTrans{T,S}}) where {T,S} = Base.elsize(S)
-Base.unsafe_convert(::Type{Ptr{T}}, A::Union{Adjoint{<:Real},Transpose}) where {T} = Base.unsafe_convert(Ptr{T}, A.parent)
+Base.unsafe_convert(::Type{Ptr{T}}, A::Union{Adjoint{<:Real},Transpose}) where {T} =
+    Base.unsafe_convert(Ptr{T}, A.parent)
 
 @propagate_inbounds getindex(v::RowVector, i::Int) = flip_of(v)(v.parent[i-1+firstindex(v.parent)])
 @propagate_inbounds setindex!(v::RowVector, x, i::Int) = (v.parent[i-1+firstindex(v.parent)] = flip_of(v)(x); v)
@@ -67,7 +68,8 @@ map(f, v::RowVector) = (flip = flip_of(v); flip(map(x -> flip(f(flip(x))), v.par
 *(v::RowVector, x::Number) = map(y -> y * x, v)
 /(v::RowVector, x::Number) = map(y -> y / x, v)
 for op in (:+, :-), Wrapper in (:Adjoint, :Transpose)
-    @eval $op(u::$Wrapper{<:Any,<:AbstractVector}, v::$Wrapper{<:Any,<:AbstractVector}) = flip_of(u)($op(u.parent, v.parent))
+    @eval $op(u::$Wrapper{<:Any,<:AbstractVector}, v::$Wrapper{<:Any,<:AbstractVector}) =
+        flip_of(u)($op(u.parent, v.parent))
 end
 
 const NumberRow = Adjoint{<:Number,<:AbstractVector}
@@ -92,7 +94,8 @@ adjoint!(dest::AbstractVecOrMat, A::AbstractVecOrMat) = copy_flipped!(dest, adjo
 transpose!(dest::AbstractVecOrMat, A::AbstractVecOrMat) = copy_flipped!(dest, transpose(A))
 
 function copy_flipped!(dest::AbstractVecOrMat, A::AbstractVecOrMat)
-    (size(dest, 1), size(dest, 2)) == (size(A, 1), size(A, 2)) || throw(DimensionMismatch("the destination has the wrong size"))
+    (size(dest, 1), size(dest, 2)) == (size(A, 1), size(A, 2)) ||
+        throw(DimensionMismatch("the destination has the wrong size"))
     return copyto!(dest, A)
 end
 

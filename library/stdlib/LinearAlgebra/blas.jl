@@ -12,19 +12,22 @@ get_num_threads() = 1
 set_num_threads(::Union{Integer,Nothing}) = nothing
 
 function oriented(code::AbstractChar, A::AbstractVecOrMat)
-    code in "NTC" || throw(ArgumentError("trans argument must be 'N' (no transpose), 'T' (transpose), or 'C' (conjugate transpose), got '$code'"))
+    code in "NTC" ||
+        throw(ArgumentError("trans argument must be 'N' (no transpose), 'T' (transpose), or 'C' (conjugate transpose), got '$code'"))
     return code == 'N' ? A : code == 'T' ? transpose(A) : A'
 end
 
 "Replaces `C` by `α * A * B + β * C`, with each factor as it is (`'N'`), transposed (`'T'`) or adjoint (`'C'`)."
-gemm!(a::AbstractChar, b::AbstractChar, α::Number, A::AbstractVecOrMat, B::AbstractVecOrMat, β::Number, C::AbstractVecOrMat) =
+gemm!(a::AbstractChar, b::AbstractChar, α::Number, A::AbstractVecOrMat, B::AbstractVecOrMat, β::Number,
+      C::AbstractVecOrMat) =
     mul!(C, oriented(a, A), oriented(b, B), α, β)
 "`α * A * B`, with the factors oriented as in `gemm!`."
 gemm(a::AbstractChar, b::AbstractChar, α::Number, A::AbstractMatrix, B::AbstractMatrix) = α * gemm(a, b, A, B)
 gemm(a::AbstractChar, b::AbstractChar, A::AbstractMatrix, B::AbstractMatrix) = oriented(a, A) * oriented(b, B)
 
 "Replaces `y` by `α * A * x + β * y`, with `A` oriented as in `gemm!`."
-gemv!(a::AbstractChar, α::Number, A::AbstractVecOrMat, x::AbstractVector, β::Number, y::AbstractVector) = mul!(y, oriented(a, A), x, α, β)
+gemv!(a::AbstractChar, α::Number, A::AbstractVecOrMat, x::AbstractVector, β::Number, y::AbstractVector) =
+    mul!(y, oriented(a, A), x, α, β)
 "`α * A * x`, with `A` oriented as in `gemm!`."
 gemv(a::AbstractChar, α::Number, A::AbstractMatrix, x::AbstractVector) = α * gemv(a, A, x)
 gemv(a::AbstractChar, A::AbstractMatrix, x::AbstractVector) = oriented(a, A) * x

@@ -1,6 +1,7 @@
 # The factorization of positive definite matrices.
 
-export Cholesky, cholesky, cholesky!, isposdef, isposdef!, lowrankupdate, lowrankupdate!, lowrankdowndate, lowrankdowndate!,
+export Cholesky, cholesky, cholesky!, isposdef, isposdef!, lowrankupdate, lowrankupdate!, lowrankdowndate,
+    lowrankdowndate!,
        LDLt, ldlt, ldlt!
 
 "The factorization `A == F.L * F.U`, where `F.L == F.U'`."

@@ -30,12 +30,14 @@ solve!(F::Eigen, B::AbstractVecOrMat) = F.vectors * (Diagonal(F.values) \ (F.vec
 eigsortby(λ::Real) = λ
 eigsortby(λ::Complex) = reim(λ)
 
-sorted_order(values::AbstractVector, sortby) = sortby === nothing ? collect(eachindex(values)) : sortperm(values; by=sortby)
+sorted_order(values::AbstractVector, sortby) =
+    sortby === nothing ? collect(eachindex(values)) : sortperm(values; by=sortby)
 
 "The eigenvalues and eigenvectors of a matrix, or with `B` those of `A * v == λ * B * v`, in the order of `sortby`."
 function eigen(A::AbstractMatrix; sortby=A isa Diagonal ? nothing : eigsortby, permute::Bool=true, scale::Bool=true)
     checksquare(A)
-    values, vectors = isdiag(A) && !(A isa SelfAdjoint) ? (float(diag(A)), Matrix{float(number_type(eltype(A)))}(I, size(A))) :
+    values, vectors = isdiag(A) &&
+        !(A isa SelfAdjoint) ? (float(diag(A)), Matrix{float(number_type(eltype(A)))}(I, size(A))) :
                       ishermitian(A) ? hermitian_eigen(A, true) : general_eigen(A)
     order = sorted_order(values, sortby)
     return Eigen(values[order], vectors[:, order])
@@ -46,7 +48,8 @@ function eigen(A::SelfAdjoint, selection::UnitRange)
     values, vectors = eigen(A)
     return Eigen(values[selection], vectors[:, selection])
 end
-eigen(A::SelfAdjoint, low::Real, high::Real) = (values = eigvals(A); eigen(A, searchsortedlast(values, low)+1:searchsortedlast(values, high)))
+eigen(A::SelfAdjoint, low::Real, high::Real) =
+    (values = eigvals(A); eigen(A, searchsortedlast(values, low)+1:searchsortedlast(values, high)))
 
 function eigen(A::AbstractMatrix, B::AbstractMatrix; sortby=eigsortby)
     if ishermitian(A) && isposdef(B)
@@ -61,7 +64,8 @@ end
 "The eigenvalues of a matrix, in the order of `sortby`."
 function eigvals(A::AbstractMatrix; sortby=A isa Diagonal ? nothing : eigsortby, permute::Bool=true, scale::Bool=true)
     checksquare(A)
-    values = A isa Diagonal ? diag(A) : ishermitian(A) ? hermitian_eigen(A, false)[1] : schur_form!(balanced(A)[1], false).values
+    values = A isa Diagonal ? diag(A) : ishermitian(A) ? hermitian_eigen(A, false)[1] :
+        schur_form!(balanced(A)[1], false).values
     return values[sorted_order(values, sortby)]
 end
 eigvals(x::Number; options...) = isreal(x) ? real(x) : x
@@ -108,7 +112,8 @@ function hermitian_eigen(A::AbstractMatrix, with_vectors::Bool)
     return (values, n == 2 && eltype(vectors) <: Real ? orient_pair!(vectors, values) : vectors)
 end
 
-# The convention for two real vectors: that of the dominant eigenvalue points left or up, and the other is a quarter turn on.
+# The convention for two real vectors: that of the dominant eigenvalue points left or up, and the other is a quarter
+# turn on.
 function orient_pair!(vectors::Matrix, values::Vector)
     dominant = abs(values[1]) > abs(values[2]) ? 1 : 2
     x, y = vectors[:, dominant]

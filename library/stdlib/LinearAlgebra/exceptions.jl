@@ -6,7 +6,10 @@ struct SingularException <: Exception
     info::Int
 end
 
-"A matrix is not positive definite. `info` is the order of the first leading block that is not, or -1 if it is not Hermitian."
+"""
+A matrix is not positive definite. `info` is the order of the first leading block that is not, or -1 if it is not
+Hermitian.
+"""
 struct PosDefException <: Exception
     info::Int
 end
@@ -27,7 +30,8 @@ struct LAPACKException <: Exception
 end
 
 showerror(io::IO, e::PosDefException) =
-    print(io, "PosDefException: matrix is not ", e.info == -1 ? "Hermitian" : "positive definite", "; Factorization failed.")
+    print(io, "PosDefException: matrix is not ", e.info == -1 ? "Hermitian" :
+          "positive definite", "; Factorization failed.")
 showerror(io::IO, e::ZeroPivotException) =
     print(io, "ZeroPivotException: factorization encountered one or more zero pivots. ",
           "Consider switching to a pivoted LU factorization.")

@@ -16,7 +16,8 @@ struct RowNonZero <: PivotingStrategy end
 struct ColumnNorm <: PivotingStrategy end
 
 "Whether a factorization made with `check=false` succeeded."
-issuccess(F::Factorization; allowsingular::Bool=false) = !hasfield(typeof(F), :info) || F.info == 0 || (allowsingular && F.info > 0)
+issuccess(F::Factorization; allowsingular::Bool=false) =
+    !hasfield(typeof(F), :info) || F.info == 0 || (allowsingular && F.info > 0)
 
 eltype(::Type{<:Factorization{T}}) where {T} = T
 size(F::Factorization, d::Integer) = d <= 2 ? size(F)[d] : 1
@@ -25,9 +26,11 @@ AbstractArray(F::Factorization) = Matrix(F)
 inv(F::Factorization{T}) where {T} = F \ Matrix{T}(I, size(F, 1), size(F, 1))
 ==(F::T, G::T) where {T<:Factorization} = all(i -> getfield(F, i) == getfield(G, i), 1:nfields(F))
 
-# `parts(F)` names the properties that destructuring gives, and `headings(F)` pairs those that are displayed with their titles.
+# `parts(F)` names the properties that destructuring gives, and `headings(F)` pairs those that are displayed with their
+# titles.
 iterate(F::Factorization, i::Int=1) = i <= length(parts(F)) ? (getproperty(F, parts(F)[i]), i + 1) : nothing
-propertynames(F::Factorization, private::Bool=false) = private ? Tuple(union(parts(F), fieldnames(typeof(F)))) : parts(F)
+propertynames(F::Factorization, private::Bool=false) =
+    private ? Tuple(union(parts(F), fieldnames(typeof(F)))) : parts(F)
 
 function show(io::IO, mime::MIME"text/plain", F::Factorization)
     issuccess(F) || return print(io, "Failed factorization of type ", typeof(F))

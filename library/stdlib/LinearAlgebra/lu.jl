@@ -35,7 +35,8 @@ end
 lupivottype(::Type) = RowMaximum()
 
 "The LU factorization of a matrix. Unless `check` is false, a singular one throws."
-lu(A::AbstractMatrix, pivot::PivotingStrategy=lupivottype(eltype(A)); options...) = lu!(divisible_copy(A), pivot; options...)
+lu(A::AbstractMatrix, pivot::PivotingStrategy=lupivottype(eltype(A)); options...) =
+    lu!(divisible_copy(A), pivot; options...)
 lu(x::Number; options...) = lu(fill(x, 1, 1); options...)
 lu(F::LU) = F
 
@@ -43,7 +44,8 @@ lu(F::LU) = F
 const PANEL_WIDTH = 16
 
 "As `lu`, working in `A`."
-function lu!(A::AbstractMatrix{T}, pivot::PivotingStrategy=lupivottype(T); check::Bool=true, allowsingular::Bool=false) where {T}
+function lu!(A::AbstractMatrix{T}, pivot::PivotingStrategy=lupivottype(T); check::Bool=true,
+             allowsingular::Bool=false) where {T}
     require_one_based_indexing(A)
     check && T <: BlasFloat && check_finite(A)
     m, n = size(A)

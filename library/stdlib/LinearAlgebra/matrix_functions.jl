@@ -3,7 +3,8 @@
 function ^(A::AbstractMatrix, p::Integer)
     A isa Diagonal && return Diagonal(A.diag .^ p)
     p < 0 && eltype(A) <: Integer && !isone(A) && !isone(-A) &&
-        throw(DomainError(p, "Cannot raise an integer matrix x to a negative power $p.\nMake x a float matrix, or write the power as a literal."))
+        throw(DomainError(p,
+            "Cannot raise an integer matrix x to a negative power $p.\nMake x a float matrix, or write the power as a literal."))
     base, remaining = (p < 0 ? inv(A) : A), Base.uabs(p)
     remaining == 0 && return one(eltype(A) === Bool ? Int.(A) : Matrix(A))
     remaining == 1 && return (checksquare(A); eltype(A) === Bool ? Int.(A) : copy(base))
@@ -43,7 +44,8 @@ end
 # Scaling and squaring, with the diagonal Padé approximant of degree 13.
 function exponential(A::AbstractMatrix{T}) where {T}
     check_finite(A)
-    squarings = max(0, ceil(Int, log2(max(opnorm(A, 1), 1) / (precision(real(T)) > 53 ? ldexp(1.0, -precision(real(T)) ÷ 26) : 4.0))))
+    squarings = max(0,
+        ceil(Int, log2(max(opnorm(A, 1), 1) / (precision(real(T)) > 53 ? ldexp(1.0, -precision(real(T)) ÷ 26) : 4.0))))
     B = A * ldexp(one(real(T)), -squarings)
     square = B * B
     coefficients = cumprod(real(T)[k == 0 ? 1 : real(T)(14 - k) / (k * (27 - k)) for k in 0:13])

@@ -18,7 +18,9 @@ diag(::AbstractVector) = throw(ArgumentError("use diagm instead of diag to const
 "A view of the `k`th diagonal."
 diagview(A::AbstractMatrix, k::Integer=0) = view(A, diagind(A, k))
 
-"A matrix with `v` on its diagonal, or with each vector of `k => v` on the `k`th. It is square unless a size comes first."
+"""
+A matrix with `v` on its diagonal, or with each vector of `k => v` on the `k`th. It is square unless a size comes first.
+"""
 diagm(v::AbstractVector) = diagm(0 => v)
 diagm(m::Integer, n::Integer, v::AbstractVector) = diagm(m, n, 0 => v)
 function diagm(diagonals::Pair{<:Integer,<:AbstractVector}...)
@@ -61,7 +63,8 @@ tril(A::AbstractMatrix, k::Integer=0) = tril!(copymutable(A), k)
 function copytrito!(dest::AbstractMatrix, A::AbstractMatrix, uplo::AbstractChar)
     upper = char_uplo(uplo) == 'U'
     m, n = size(A)
-    all(size(dest) .>= (upper ? (min(m, n), n) : (m, min(m, n)))) || throw(DimensionMismatch("the destination is too small"))
+    all(size(dest) .>= (upper ? (min(m, n), n) : (m, min(m, n)))) ||
+        throw(DimensionMismatch("the destination is too small"))
     for j in axes(A, 2), i in (upper ? (1:min(j, m)) : (j:m))
         dest[i, j] = A[i, j]
     end

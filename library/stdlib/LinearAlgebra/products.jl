@@ -69,7 +69,8 @@ function mul!(C::AbstractVecOrMat{T}, A::AbstractVecOrMat, B::AbstractVecOrMat, 
         throw(ArgumentError("output matrix must not be aliased with input matrix"))
     end
     tiny = m == inner == n <= 3
-    if T <: BlasFloat && n > 1 && !tiny && is_strided(C) && !(A isa Banded || B isa Banded) && eltype(A) <: Number && eltype(B) <: Number
+    if T <: BlasFloat && n > 1 && !tiny && is_strided(C) && !(A isa Banded || B isa Banded) && eltype(A) <: Number &&
+        eltype(B) <: Number
         promote_type(T, eltype(A), eltype(B), typeof(α), typeof(β)) === T &&
             return gemm!(C, as_strided(T, A), as_strided(T, B), T(α), T(β))
     end
@@ -82,16 +83,19 @@ is_strided(A::Union{Adjoint{<:Real},Transpose}) = is_strided(A.parent)
 
 as_strided(::Type{T}, A::AbstractVecOrMat) where {T} = eltype(A) === T && is_strided(A) ? A : Array{T}(A)
 
-for (T, name) in ((Float32, :limpid_sgemm), (Float64, :limpid_dgemm), (ComplexF32, :limpid_cgemm), (ComplexF64, :limpid_zgemm))
+for (T, name) in ((Float32, :limpid_sgemm), (Float64, :limpid_dgemm), (ComplexF32, :limpid_cgemm),
+                  (ComplexF64, :limpid_zgemm))
     @eval function gemm!(C::AbstractVecOrMat{$T}, A::AbstractVecOrMat{$T}, B::AbstractVecOrMat{$T}, α::$T, β::$T)
-        layout = Int[size(A, 1), size(A, 2), size(B, 2), stride(A, 1), stride(A, 2), stride(B, 1), stride(B, 2), stride(C, 1), stride(C, 2)]
+        layout = Int[size(A, 1), size(A, 2), size(B, 2), stride(A, 1), stride(A, 2), stride(B, 1), stride(B, 2),
+                     stride(C, 1), stride(C, 2)]
         ccall($(QuoteNode(name)), Cvoid, (Ptr{Int}, Ptr{$T}, Ptr{$T}, Ptr{$T}, Ptr{$T}), layout, [α, β], A, B, C)
         return C
     end
 end
 
 # Each column of `C` gathers multiples of the columns of `A`, which is the order in which they lie in memory.
-function multiply_by_columns!(C::AbstractVecOrMat{T}, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number, β::Number) where {T}
+function multiply_by_columns!(C::AbstractVecOrMat{T}, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number,
+                              β::Number) where {T}
     iszero(β) ? fill!(C, zero(T)) : isone(β) || rmul!(C, β)
     for j in axes(B, 2), k in stored_rows(B, j)
         factor = @inbounds α === true ? B[k, j] : B[k, j] * α

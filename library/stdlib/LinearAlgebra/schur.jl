@@ -39,7 +39,10 @@ function reduce_to_hessenberg!(A::AbstractMatrix{T}, with_basis::Bool) where {T}
     return Q
 end
 
-"The factorization `A == F.Z * F.T * F.Z'`. `T` is triangular, but for a 2×2 block for each complex pair of a real matrix."
+"""
+The factorization `A == F.Z * F.T * F.Z'`. `T` is triangular, but for a 2×2 block for each complex pair of a real
+matrix.
+"""
 struct Schur{Ty,S<:AbstractMatrix,C<:AbstractVector} <: Factorization{Ty}
     T::S
     Z::S
@@ -80,7 +83,8 @@ end
 function split_point!(H::AbstractMatrix{T}, high::Int) where {T}
     for k in high:-1:2
         beside = magnitude(H[k-1, k-1]) + magnitude(H[k, k])
-        iszero(beside) && (beside = (k > 2 ? magnitude(H[k-1, k-2]) : beside) + (k < high ? magnitude(H[k+1, k]) : beside))
+        iszero(beside) &&
+            (beside = (k > 2 ? magnitude(H[k-1, k-2]) : beside) + (k < high ? magnitude(H[k+1, k]) : beside))
         if magnitude(H[k, k-1]) <= max(eps(real(T)) * beside, floatmin(real(T)))
             H[k, k-1] = 0
             return k

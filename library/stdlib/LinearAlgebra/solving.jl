@@ -48,7 +48,8 @@ function solve_tridiagonal(A::AbstractMatrix, B::AbstractVecOrMat)
         end
     end
     for j in axes(X, 2), k in n:-1:1
-        X[k, j] = (X[k, j] - rows[k][2] * get(X, (k + 1, j), zero(T)) - rows[k][3] * get(X, (k + 2, j), zero(T))) / rows[k][1]
+        X[k, j] = (X[k, j] - rows[k][2] * get(X, (k + 1, j), zero(T)) - rows[k][3] * get(X, (k + 2, j),
+                                                                                         zero(T))) / rows[k][1]
     end
     return X
 end
@@ -81,7 +82,8 @@ det(F::LU{T}) where {T} = (checksquare(F); issuccess(F) ? exchange_sign(F) * pro
 det(F::Cholesky) = abs2(prod(diag(F.factors)))
 det(F::Eigen) = prod(F.values)
 det(Q::AbstractQ) = det(collect(Q))
-det(J::UniformScaling) = isone(J) || iszero(J) ? J.λ : throw(ArgumentError("Determinant of UniformScaling is only well-defined when λ = 0 or 1."))
+det(J::UniformScaling) = isone(J) || iszero(J) ? J.λ :
+    throw(ArgumentError("Determinant of UniformScaling is only well-defined when λ = 0 or 1."))
 
 # Bareiss's elimination, in which every division is exact.
 function exact_determinant(A::Matrix{T}) where {T}

@@ -64,7 +64,8 @@ function SymTridiagonal(A::AbstractMatrix)
 end
 
 same_kind(vectors::V...) where {V<:AbstractVector} = vectors
-same_kind(vectors::AbstractVector...) = (T = promote_type(map(eltype, vectors)...); map(v -> convert(Vector{T}, v), vectors))
+same_kind(vectors::AbstractVector...) =
+    (T = promote_type(map(eltype, vectors)...); map(v -> convert(Vector{T}, v), vectors))
 
 function check_band_length(diagonal::AbstractVector, beside::AbstractVector)
     length(beside) == max(length(diagonal) - 1, 0) ||
@@ -219,7 +220,8 @@ end
 function setindex!(A::HermOrSym, x, i::Int, j::Int)
     kind = A isa Hermitian ? "Hermitian" : "symmetric"
     i == j || throw(ArgumentError("Cannot set a non-diagonal index in a $kind matrix"))
-    A isa Symmetric || isreal(x) || throw(ArgumentError("Cannot set a diagonal entry in a Hermitian matrix to a nonreal value"))
+    A isa Symmetric || isreal(x) ||
+        throw(ArgumentError("Cannot set a diagonal entry in a Hermitian matrix to a nonreal value"))
     A.data[i, i] = x
     return A
 end

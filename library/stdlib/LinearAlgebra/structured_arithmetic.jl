@@ -76,7 +76,8 @@ function with_common_structure(element, A::Structured, B::Structured)
     both(Diagonal) && return Diagonal(band(0))
     both(Union{Diagonal,SymTridiagonal}) && return SymTridiagonal(band(0), band(1))
     below, above = max.(bands(A), bands(B))
-    both(Union{Diagonal,Bidiagonal}) && below + above == 1 && return Bidiagonal(band(0), band(above - below), below == 0 ? :U : :L)
+    both(Union{Diagonal,Bidiagonal}) && below + above == 1 &&
+        return Bidiagonal(band(0), band(above - below), below == 0 ? :U : :L)
     both(Narrow) && return Tridiagonal(band(-1), band(0), band(1))
     dense = [element(i, j) for i in axes(A, 1), j in axes(A, 2)]
     both(Union{Symmetric,Diagonal,SymTridiagonal}) && return Symmetric(dense)
@@ -85,14 +86,16 @@ function with_common_structure(element, A::Structured, B::Structured)
 end
 
 for op in (:+, :-)
-    @eval $op(A::Structured, B::Structured) = (promote_shape(A, B); with_common_structure((i, j) -> $op(A[i, j], B[i, j]), A, B))
+    @eval $op(A::Structured, B::Structured) =
+        (promote_shape(A, B); with_common_structure((i, j) -> $op(A[i, j], B[i, j]), A, B))
 end
 
 function *(A::Banded, B::Banded)
     check_product_sizes(A, B)
     A isa Diagonal && B isa Diagonal && return Diagonal(A.diag .* B.diag)
     if (A isa Diagonal || B isa Diagonal) && A isa Narrow && B isa Narrow
-        return with_common_structure((i, j) -> A isa Diagonal ? A[i, i] * B[i, j] : A[i, j] * B[j, j], unsymmetric(A), unsymmetric(B))
+        return with_common_structure((i, j) -> A isa Diagonal ? A[i, i] * B[i, j] :
+                                     A[i, j] * B[j, j], unsymmetric(A), unsymmetric(B))
     end
     C = matrix_product(A, B)
     (A isa AbstractTriangular || B isa AbstractTriangular) || return C

@@ -79,7 +79,8 @@ function diagonalize_bidiagonal!(d::Vector{T}, e::Vector{T}, U::Matrix, V::Matri
         low == high && (high -= 1; continue)
         (sweeps += 1) > 60 * length(d) && throw(LAPACKException(high))
         vanishing = findfirst(x -> abs(x) <= tiny * eps(T), view(d, low:high-1))
-        vanishing === nothing ? bidiagonal_sweep!(d, e, U, V, low, high) : clear_row!(d, e, U, low + vanishing - 1, high)
+        vanishing === nothing ? bidiagonal_sweep!(d, e, U, V, low, high) :
+            clear_row!(d, e, U, low + vanishing - 1, high)
     end
     return d
 end
@@ -115,7 +116,8 @@ function bidiagonal_sweep!(d::Vector{T}, e::Vector{T}, U::Matrix, V::Matrix, low
 end
 
 # How many of some descending magnitudes are not negligible, for a matrix of size `dims`.
-function count_significant(values::AbstractVector{T}, dims::Tuple; atol::Real=0, rtol::Real=atol > 0 ? 0 : minimum(dims) * eps(T)) where {T}
+function count_significant(values::AbstractVector{T}, dims::Tuple; atol::Real=0, rtol::Real=atol > 0 ? 0 :
+                           minimum(dims) * eps(T)) where {T}
     return isempty(values) ? 0 : count(>(max(atol, rtol * values[1])), values)
 end
 
@@ -156,7 +158,8 @@ opnorm(J::UniformScaling, p::Real=2) = norm(J.λ, p)
 function cond(A::AbstractMatrix, p::Real=2)
     if p == 2
         values = svdvals(A)
-        return isempty(values) ? zero(eltype(values)) : iszero(values[1]) ? oftype(values[1], Inf) : values[1] / values[end]
+        return isempty(values) ? zero(eltype(values)) : iszero(values[1]) ? oftype(values[1], Inf) :
+            values[1] / values[end]
     end
     forward = opnorm(A, p)
     F = lu(A; check=false)

@@ -7,7 +7,8 @@ quotient_type(::Type{A}, ::Type{B}) where {A,B} = typeof(oneunit(number_type(A))
 number_type(::Type{T}) where {T} = isconcretetype(T) ? T : T <: Real || T === Any ? Float64 : ComplexF64
 
 # An array of concrete element type with the same values.
-concrete(A::AbstractArray{T}) where {T} = isconcretetype(T) || isempty(A) ? A : convert(AbstractArray{mapreduce(typeof, promote_type, A)}, A)
+concrete(A::AbstractArray{T}) where {T} =
+    isconcretetype(T) || isempty(A) ? A : convert(AbstractArray{mapreduce(typeof, promote_type, A)}, A)
 
 # A copy to work in, of a type that is closed under division, or under square roots too.
 divisible_copy(A::AbstractArray) = (B = concrete(A); Array{quotient_type(eltype(B), eltype(B))}(B))

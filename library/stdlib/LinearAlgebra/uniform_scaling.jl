@@ -15,7 +15,8 @@ const I = UniformScaling(true)
 eltype(::Type{UniformScaling{T}}) where {T} = T
 ndims(::UniformScaling) = 2
 getindex(J::UniformScaling, i::Integer, j::Integer) = i == j ? J.λ : zero(J.λ)
-getindex(J::UniformScaling, rows::AbstractVector{<:Integer}, columns::AbstractVector{<:Integer}) = [J[i, j] for i in rows, j in columns]
+getindex(J::UniformScaling, rows::AbstractVector{<:Integer}, columns::AbstractVector{<:Integer}) =
+    [J[i, j] for i in rows, j in columns]
 convert(::Type{UniformScaling{T}}, J::UniformScaling) where {T} = UniformScaling{T}(J.λ)
 copy(J::UniformScaling) = J
 
@@ -90,7 +91,8 @@ function Base.sized_blocks(rows::Tuple, blocks::Tuple)
     row_of = [row for (row, count) in enumerate(rows) for _ in 1:count]
     known = [!(block isa UniformScaling) for block in blocks]
     members(row) = findall(==(row), row_of)
-    heights = [(k = findfirst(k -> known[k], members(row)); k === nothing ? -1 : size(blocks[members(row)[k]], 1)) for row in 1:length(rows)]
+    heights = [(k = findfirst(k -> known[k], members(row)); k === nothing ? -1 :
+                size(blocks[members(row)[k]], 1)) for row in 1:length(rows)]
     sized_row = findfirst(>=(0), heights)
     sized_row === nothing && throw(ArgumentError("sizes of UniformScalings could not be inferred"))
     width = sum(k -> known[k] ? size(blocks[k], 2) : heights[sized_row], members(sized_row))

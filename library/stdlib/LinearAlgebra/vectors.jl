@@ -8,7 +8,8 @@ dot(x, A, y) = dot(x, A * y)
 
 function dot(x::AbstractArray, y::AbstractArray)
     n = length(x)
-    n == length(y) || throw(DimensionMismatch("first array has length $n which does not match the length of the second, $(length(y))."))
+    n == length(y) ||
+        throw(DimensionMismatch("first array has length $n which does not match the length of the second, $(length(y))."))
     n == 0 && return dot(zero(eltype(x)), zero(eltype(y)))
     before_x, before_y = firstindex(x) - 1, firstindex(y) - 1
     return sum_of_terms(i -> @inbounds(dot(x[before_x+i], y[before_y+i])), n)
@@ -30,7 +31,8 @@ const ⋅ = dot
         lanes = (total, term(2), term(3), term(4), term(5), term(6), term(7), term(8))
         for block in 1:(n>>3)-1
             k = 8 * block
-            lanes = map(+, lanes, (term(k + 1), term(k + 2), term(k + 3), term(k + 4), term(k + 5), term(k + 6), term(k + 7), term(k + 8)))
+            lanes = map(+, lanes, (term(k + 1), term(k + 2), term(k + 3), term(k + 4), term(k + 5), term(k + 6),
+                                   term(k + 7), term(k + 8)))
         end
         total, done = +(lanes...), n & -8
     end
@@ -49,13 +51,18 @@ end
 
 const × = cross
 
-"The `p`-norm of the elements of a collection, as if they were one vector. `opnorm` gives that of a matrix as an operator."
-norm(x::Number, p::Real=2) = (modulus = abs(float(x)); p == 0 && !isnan(modulus) ? oftype(modulus, !iszero(x)) : modulus)
+"""
+The `p`-norm of the elements of a collection, as if they were one vector. `opnorm` gives that of a matrix as an
+operator.
+"""
+norm(x::Number, p::Real=2) =
+    (modulus = abs(float(x)); p == 0 && !isnan(modulus) ? oftype(modulus, !iszero(x)) : modulus)
 norm(::Missing, p::Real=2) = missing
 
 function norm(x, p::Real=2)
     isempty(x) && return float(norm(zero(eltype(x))))
-    x isa AbstractArray || typeof(first(x)) !== typeof(x) || throw(ArgumentError("cannot take the norm of a $(typeof(x))"))
+    x isa AbstractArray || typeof(first(x)) !== typeof(x) ||
+        throw(ArgumentError("cannot take the norm of a $(typeof(x))"))
     eltype(x) >: Missing && any(ismissing, x) && return missing
     p == 2 && return euclidean_norm(x)
     p == 1 && return sum(norm, x)
@@ -81,7 +88,8 @@ function euclidean_norm(x)
 end
 
 "`x` scaled so that its `p`-norm is one."
-normalize(x::AbstractArray, p::Real=2) = normalize!(isempty(x) ? float(x) : copyto!(similar(x, typeof(first(x) / norm(first(x)))), x), p)
+normalize(x::AbstractArray, p::Real=2) =
+    normalize!(isempty(x) ? float(x) : copyto!(similar(x, typeof(first(x) / norm(first(x)))), x), p)
 normalize(x, p::Real=2) = x / norm(x, p)
 
 "Scales `x` in place so that its `p`-norm is one."
@@ -100,12 +108,15 @@ end
 default_tolerance(x::AbstractArray, y::AbstractArray, atol::Real) = Base.rtoldefault(leaf_type(x), leaf_type(y), atol)
 
 leaf_type(x::Number) = typeof(x)
-leaf_type(x) = isconcretetype(eltype(x)) && eltype(x) <: Number ? eltype(x) : mapreduce(leaf_type, promote_type, x; init=Bool)
+leaf_type(x) =
+    isconcretetype(eltype(x)) && eltype(x) <: Number ? eltype(x) : mapreduce(leaf_type, promote_type, x; init=Bool)
 
 "Replaces `A` by `A * x`."
-rmul!(A::AbstractArray, x::Number) = A isa Structured ? (map_storage(data -> rmul!(data, x), A); A) : map!(y -> y * x, A)
+rmul!(A::AbstractArray, x::Number) =
+    A isa Structured ? (map_storage(data -> rmul!(data, x), A); A) : map!(y -> y * x, A)
 "Replaces `A` by `x * A`."
-lmul!(x::Number, A::AbstractArray) = A isa Structured ? (map_storage(data -> lmul!(x, data), A); A) : map!(y -> x * y, A)
+lmul!(x::Number, A::AbstractArray) =
+    A isa Structured ? (map_storage(data -> lmul!(x, data), A); A) : map!(y -> x * y, A)
 
 function check_same_length(x::AbstractArray, y::AbstractArray)
     length(x) == length(y) || throw(DimensionMismatch("x has length $(length(x)), but y has length $(length(y))"))

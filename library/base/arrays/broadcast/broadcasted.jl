@@ -11,9 +11,11 @@ struct Broadcasted{Style<:Union{Nothing,BroadcastStyle},Axes,F,Args<:Tuple}
 end
 
 Broadcasted(style::Union{Nothing,BroadcastStyle}, f, args::Tuple, axes=nothing) =
-    Core.new(Broadcasted{typeof(style),typeof(axes),f isa Type ? Type{f} : typeof(f),typeof(args)}, style, f, args, axes)
+    Core.new(Broadcasted{typeof(style),typeof(axes),f isa Type ? Type{f} : typeof(f),typeof(args)}, style, f, args,
+             axes)
 Broadcasted(f, args::Tuple) = Broadcasted(combine_styles(args...), f, args, nothing)
-Broadcasted(f::Base.Callable, args::Tuple, axes::Union{Tuple,Nothing}) = Broadcasted(combine_styles(args...), f, args, axes)
+Broadcasted(f::Base.Callable, args::Tuple, axes::Union{Tuple,Nothing}) =
+    Broadcasted(combine_styles(args...), f, args, axes)
 Broadcasted{Style}(f, args::Tuple, axes=nothing) where {Style} = Broadcasted(Style(), f, args, axes)
 Broadcasted{Style,Axes,F,Args}(f, args, axes) where {Style,Axes,F,Args} =
     Broadcasted{Style,Axes,F,Args}(Style(), f, args, axes)
@@ -103,14 +105,16 @@ common_axis(a::OneTo{Int}, b::OneTo{Int}) = a === b || b.stop === 1 ? a : a.stop
 function common_axis(a, b)
     stretches(axis) = axis isa Integer ? axis == 1 : length(axis) == 1
     chosen = a == b || stretches(b) ? a : stretches(a) ? b : throw_axes_mismatch(a, b)
-    return typeof(a) === typeof(b) || chosen isa Integer ? chosen : a isa OneTo && b isa OneTo ? OneTo{Int}(chosen) : UnitRange{Int}(chosen)
+    return typeof(a) === typeof(b) || chosen isa Integer ? chosen : a isa OneTo && b isa OneTo ? OneTo{Int}(chosen) :
+        UnitRange{Int}(chosen)
 end
 
 @noinline throw_axes_mismatch(a, b) =
     throw(DimensionMismatch("arrays could not be broadcast to a common size: a has axes $a and b has axes $b"))
 
 check_broadcast_axes(::Tuple) = nothing
-check_broadcast_axes(shape::Tuple, x, rest...) = (check_broadcast_shape(shape, axes(x)); check_broadcast_axes(shape, rest...))
+check_broadcast_axes(shape::Tuple, x, rest...) =
+    (check_broadcast_shape(shape, axes(x)); check_broadcast_axes(shape, rest...))
 
 check_broadcast_shape(::Tuple, ::Tuple{}) = nothing
 function check_broadcast_shape(shape::Tuple, given::Tuple)
@@ -119,7 +123,8 @@ function check_broadcast_shape(shape::Tuple, given::Tuple)
 end
 
 @noinline throw_destination_mismatch(too_few::Bool) = throw(DimensionMismatch(
-    too_few ? "cannot broadcast array to have fewer non-singleton dimensions" : "array could not be broadcast to match destination"))
+    too_few ? "cannot broadcast array to have fewer non-singleton dimensions" :
+        "array could not be broadcast to match destination"))
 
 # Works out the axes, or checks the arguments against those that a destination has set.
 instantiate(x) = x
@@ -188,7 +193,8 @@ IndexStyle(bc::Broadcasted) = IndexStyle(typeof(bc))
 IndexStyle(::Type{<:Broadcasted}) = IndexCartesian()
 IndexStyle(::Type{<:Broadcasted{<:Any,<:Tuple{Any}}}) = IndexLinear()
 LinearIndices(bc::Broadcasted) = LinearIndices(axes(bc))
-checkbounds(bc::Broadcasted, indices...) = checkbounds(Bool, CartesianIndices(axes(bc)), indices...) || throw(BoundsError(bc, indices))
+checkbounds(bc::Broadcasted, indices...) =
+    checkbounds(Bool, CartesianIndices(axes(bc)), indices...) || throw(BoundsError(bc, indices))
 
 @inline function getindex(bc::Broadcasted, indices::Union{Integer,CartesianIndex}...)
     @boundscheck checkbounds(bc, indices...)

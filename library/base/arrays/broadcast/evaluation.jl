@@ -68,7 +68,8 @@ end
 combine_eltypes(f, args::Tuple) =
     promote_typejoin_union(Core.return_type(Tuple{f isa Type ? Type{f} : typeof(f),map(argument_eltype, args)...}))
 argument_eltype(x) = eltype(x)
-argument_eltype(bc::Broadcasted) = Core.return_type(Tuple{bc.f isa Type ? Type{bc.f} : typeof(bc.f),map(argument_eltype, bc.args)...})
+argument_eltype(bc::Broadcasted) =
+    Core.return_type(Tuple{bc.f isa Type ? Type{bc.f} : typeof(bc.f),map(argument_eltype, bc.args)...})
 
 function widened_result(dest::AbstractArray, bc::Broadcasted, x, i::Int)
     return widened(dest, similar(bc, Base.promote_typejoin(eltype(dest), typeof(x))), x, i)
@@ -106,7 +107,8 @@ function fill_aligned!(dest::BitArray, bc::Broadcasted, from::Int, to::Int, wide
 end
 
 # Fills all but the first `done` elements, a column at a time.
-@noinline function fill_stretching!(dest::AbstractArray{T}, bc::Broadcasted, shape::Tuple, done::Int, widening::Val) where {T}
+@noinline function fill_stretching!(dest::AbstractArray{T}, bc::Broadcasted, shape::Tuple, done::Int,
+                                    widening::Val) where {T}
     rows = leading_axis(shape)
     top, height = Int(first(rows)), Int(length(rows))
     before = 0
@@ -116,7 +118,8 @@ end
             x = element(bc, at)
             if widening isa Val{true} && !(x isa T)
                 reached = before + i - top + 1
-                return fill_stretching!(widened_result(dest, bc, x, firstindex(dest) + reached - 1), bc, shape, reached, widening)
+                return fill_stretching!(widened_result(dest, bc, x, firstindex(dest) + reached - 1), bc, shape, reached,
+                                        widening)
             end
             @inbounds dest[at] = x
         end

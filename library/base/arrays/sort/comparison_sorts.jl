@@ -118,8 +118,7 @@ end
 function stable_sort!(v::AbstractVector, low::Int, high::Int, order::Ordering)
     n = high - low + 1
     n <= INSERTION_SORT_LENGTH && return insertion_sort!(v, low, high, order)
-    is_sorted_between(v, low, high, order) && return v
-    n >= RADIX_SORT_LENGTH && sort_by_bits!(v, low, high, order) && return v
+    (sort_by_rank!(v, low, high, order) || is_sorted_between(v, low, high, order)) && return v
     isbitstype(eltype(v)) && return partition_sort!(v, low, high, order, Vector{eltype(v)}(undef, n))
     return merge_sort!(v, low, high, order, Vector{eltype(v)}(undef, (n + 1) >> 1))
 end

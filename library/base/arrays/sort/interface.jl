@@ -35,7 +35,8 @@ function sort!(v::AbstractVector, low::Integer, high::Integer, algorithm::Algori
     algorithm isa PartialQuickSort || throw(ArgumentError("sort! is not defined for $(typeof(algorithm))"))
     return quick_sort!(v, from, to, order, algorithm.k isa Integer ? (from:Int(algorithm.k)) : covering(algorithm.k))
 end
-sort!(v::AbstractVector, algorithm::Algorithm, order::Ordering) = (sort!(v, firstindex(v), lastindex(v), algorithm, order); v)
+sort!(v::AbstractVector, algorithm::Algorithm, order::Ordering) =
+    (sort!(v, firstindex(v), lastindex(v), algorithm, order); v)
 
 covering(k) = isempty(k) ? (1:0) : (Int(minimum(k)):Int(maximum(k)))
 
@@ -81,8 +82,10 @@ range_permutation(r::AbstractUnitRange) = 1:length(r)
 range_permutation(r::AbstractRange) = step(r) < zero(step(r)) ? (length(r):-1:1) : (1:1:length(r))
 
 "Stores the result of `sortperm` in `indices`."
-function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Algorithm=DEFAULT_STABLE, lt=isless, by=identity,
-                   rev::Union{Bool,Nothing}=nothing, order::Ordering=Forward, initialized::Bool=false, scratch=nothing, dims...)
+function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Algorithm=DEFAULT_STABLE, lt=isless,
+                   by=identity,
+                   rev::Union{Bool,Nothing}=nothing, order::Ordering=Forward, initialized::Bool=false, scratch=nothing,
+                       dims...)
     check_index_axes(indices, A)
     copyto!(indices, LinearIndices(A))
     ordering = ord(lt, by, rev, order)
@@ -92,7 +95,8 @@ function sortperm!(indices::AbstractArray{<:Integer}, A::AbstractArray; alg::Alg
 end
 
 check_index_axes(indices::AbstractArray, A::AbstractArray) =
-    axes(indices) == axes(A) || throw(ArgumentError("the indices have axes $(axes(indices)), but the values have $(axes(A))"))
+    axes(indices) == axes(A) ||
+        throw(ArgumentError("the indices have axes $(axes(indices)), but the values have $(axes(A))"))
 
 struct Element{A<:AbstractArray} <: Function
     array::A
@@ -121,13 +125,18 @@ partialsortperm(v::AbstractVector, k::Union{Integer,OrdinalRange}; options...) =
     partialsortperm!(similar(Vector{Int}, axes(v)), v, k; options...)
 
 "As `partialsortperm`, with `indices` to work in."
-function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Union{Integer,OrdinalRange}; lt=isless,
-                          by=identity, rev::Union{Bool,Nothing}=nothing, order::Ordering=Forward, initialized::Bool=false)
+function partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Union{Integer,OrdinalRange};
+                          lt=isless,
+                          by=identity, rev::Union{Bool,Nothing}=nothing, order::Ordering=Forward,
+                              initialized::Bool=false)
     check_index_axes(indices, v)
     return partialsort!(copyto!(indices, eachindex(v)), k; order=Perm(ord(lt, by, rev, order), v))
 end
 
-"A copy of `A` with its slices at each index of `dims` in order: its rows for `dims=1`. The keywords are those of `sort!`."
+"""
+A copy of `A` with its slices at each index of `dims` in order: its rows for `dims=1`. The keywords are those of
+`sort!`.
+"""
 function sortslices(A::AbstractArray; dims::Union{Integer,Tuple{Vararg{Integer}}}, options...)
     slices = vec(eachslice(A; dims))
     result = similar(A)

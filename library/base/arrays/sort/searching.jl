@@ -34,7 +34,9 @@ end
 function searchsortedfirst end
 "The index of the last element of a sorted vector that is not after `x`, or one before the start."
 function searchsortedlast end
-"The range of indices of the elements of a sorted vector that are equivalent to `x`: empty, where it belongs, if none is."
+"""
+The range of indices of the elements of a sorted vector that are equivalent to `x`: empty, where it belongs, if none is.
+"""
 function searchsorted end
 
 "Whether a sorted vector has an element equivalent to `x`. The keywords are those of `sort!`."

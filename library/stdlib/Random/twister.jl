@@ -65,9 +65,7 @@ fraction_bits(rng::MersenneTwister) = next_float_bits!(rng) & FRACTION_MASK
 function wide_bits(rng::MersenneTwister, count::Int)
     count > 104 && return rand(rng, UInt128)
     count <= 52 && return UInt128(next_float_bits!(rng))
-    # Both halves come from one batch.
-    rng.floats_used == FLOAT_BATCH - 1 && (rng.floats_used += 1)
-    return UInt128(next_float_bits!(rng)) << 52 ⊻ next_float_bits!(rng)
+    return float_pair_bits(rng, 52)
 end
 
 low_bits_as_float(::Type{T}, bits::UInt64) where {T<:IEEEFloat} =
@@ -89,6 +87,64 @@ function fill_floats!(shape::Function, rng::MersenneTwister, array::Array{Float6
 end
 rand!(rng::MersenneTwister, array::Array{Float64}, ::SamplerTrivial{CloseOpen01{Float64}}) =
     fill_floats!(bits -> low_bits_as_float(Float64, bits), rng, array)
+
+# Arrays of other types are made in blocks of 16 bytes, each from two floats, and their last few elements one by one.
+
+function raw_blocks(rng::MersenneTwister, count::Int)
+    floats = fill_floats!(bits -> reinterpret(Float64, bits), rng, Vector{Float64}(undef, 2count))
+    return collect(reinterpret(UInt128, floats))
+end
+
+"Two floats of one batch, side by side or overlapping."
+function float_pair_bits(rng::MersenneTwister, shift::Int)
+    rng.floats_used == FLOAT_BATCH - 1 && (rng.floats_used += 1)
+    return UInt128(next_float_bits!(rng)) << shift ⊻ next_float_bits!(rng)
+end
+
+"Blocks whose every bit is random. Each one at the front mends four at the back, and is then drawn again."
+function whole_blocks(rng::MersenneTwister, count::Int)
+    blocks = raw_blocks(rng, count)
+    unmended = count
+    while unmended >= 5
+        spent = unmended ÷ 5
+        for filler in 1:spent, place in 0:3
+            blocks[unmended-4(filler-1)-place] ⊻= blocks[filler] << (48 - 12place)
+        end
+        unmended -= 4spent
+        copyto!(blocks, raw_blocks(rng, spent))
+    end
+    filler = unmended > 0 ? float_pair_bits(rng, 64) : UInt128(0)
+    for i in 1:unmended
+        blocks[i] ⊻= filler << 12i
+    end
+    return blocks
+end
+
+function fill_from_blocks!(rng::MersenneTwister, array::Array{T}, elements::AbstractVector{T}) where {T}
+    copyto!(array, elements)
+    for i in length(elements)+1:length(array)
+        array[i] = rand(rng, T)
+    end
+    return array
+end
+
+rand!(rng::MersenneTwister, array::Array{T}, ::SamplerType{T}) where {T<:BitInteger} =
+    fill_from_blocks!(rng, array, reinterpret(T, whole_blocks(rng, sizeof(array) ÷ 16)))
+
+function rand!(rng::MersenneTwister, array::Array{T}, ::SamplerTrivial{CloseOpen01{T}}) where {T<:Union{Float16,Float32}}
+    words = reinterpret(uinttype(T), map(block -> block ⊻ block << 26, raw_blocks(rng, sizeof(array) ÷ 16)))
+    return fill_from_blocks!(rng, array, T[low_bits_as_float(T, UInt64(word)) for word in words])
+end
+
+function rand!(rng::MersenneTwister, flags::Array{Bool}, ::SamplerType{Bool})
+    blocks = raw_blocks(rng, length(flags) ÷ 16)
+    spare = isempty(blocks) ? next_float_bits!(rng) : blocks[1] % UInt64 ⊻ (blocks[1] % UInt64) >> 17
+    bytes = reinterpret(UInt8, map(block -> block ⊻ block << 5, blocks))
+    for i in eachindex(flags)
+        flags[i] = i <= length(bytes) ? isodd(bytes[i]) : isodd(spare >> (i - 1 - length(bytes)))
+    end
+    return flags
+end
 
 stream_state(rng::MersenneTwister) = (rng.state, rng.floats, rng.floats_used, rng.integers, rng.integer_bytes_left)
 Base.copy(rng::MersenneTwister) = MersenneTwister(rng.seed, deepcopy(stream_state(rng))...)

@@ -13,9 +13,12 @@ fraction_bits(rng::AbstractRNG) = rand(rng, SamplerType{UInt64}()) >> 0x0c
 rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
     unit_float(rand(rng, SamplerType{uinttype(T)}()))
 function rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{BigFloat}})
-    bits = precision(BigFloat)
-    return ldexp(BigFloat(rand(rng, BigInt(0):BigInt(1)<<bits-1)), -bits)
+    words = rand(rng, UInt64, cld(precision(BigFloat), 64))
+    words[1] <<= -precision(BigFloat) & 63
+    return ldexp(BigFloat(from_words(words, UInt64(0))), -64 * length(words))
 end
+
+from_words(lower::Vector{UInt64}, highest::UInt64) = foldr((word, above) -> above << 64 + word, lower; init=BigInt(highest))
 
 rand(rng::AbstractRNG, ::SamplerType{Complex{T}}) where {T<:Real} = Complex(rand(rng, T), rand(rng, T))
 rand(rng::AbstractRNG, ::SamplerType{T}) where {T<:Tuple} = map(Field -> rand(rng, Field), fieldtypes(T))
@@ -66,7 +69,7 @@ function draw(rng::AbstractRNG, range::AbstractUnitRange{BigInt})
     while true
         rand!(rng, lower)
         highest = rand(rng, UInt64(0):Base.limb(span, length(lower) + 1))
-        offset = foldr((word, above) -> above << 64 + word, lower; init=BigInt(highest))
+        offset = from_words(lower, highest)
         offset <= span && return first(range) + offset
     end
 end

@@ -8,9 +8,11 @@ for make in (Xoshiro, MersenneTwister)
     println((shuffle(rng, 1:9), randperm(rng, 5), randcycle(rng, 6), randsubseq(rng, 1:40, 0.1), randstring(rng, 'a':'c', 5)))
     println((rand(make(-3)), rand(make(big(2)^80)), rand(make("seed")), rand(copy(rng)) == rand(rng)))
 end
-rng = Xoshiro(11)
-println((rand(rng, Float32, 19)[end-3:end], rand(rng, UInt8, 70)[end-7:end], rand(rng, Int16, 3), rand(rng, Float16, 5)))
-println((findall(rand(rng, Bool, 20)), sum(findall(rand(rng, Bool, 701))), findall(bitrand(rng, 9)), rand(rng, big(1):big(10)^25)))
+for rng in (Xoshiro(11), MersenneTwister(11))
+    println((rand(rng, Float32, 19)[end-3:end], rand(rng, UInt8, 70)[end-7:end], rand(rng, Int16, 3), rand(rng, Float16, 9)))
+    println((findall(rand(rng, Bool, 20)), sum(findall(rand(rng, Bool, 701))), findall(bitrand(rng, 9))))
+    println((sum(rand(rng, Int, 457)), rand(rng, big(1):big(10)^45), setprecision(() -> rand(rng, BigFloat), 100)))
+end
 
 struct Die
     sides::Int

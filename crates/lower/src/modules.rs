@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use foldhash::HashMap;
 use limpid_heap::Value;
 use limpid_object::errors::{error, wrap_in_init_error};
 use limpid_object::{Cast, Module, Outcome, Symbol, latest_world};
@@ -13,8 +14,8 @@ use crate::head::Head;
 use crate::tree::{Kind, Node};
 
 thread_local! {
-    /// While a module is being defined, those inside it that have ended, whose `__init__` waits for the outermost.
-    static UNINITIALIZED: RefCell<Option<Vec<Module>>> = const { RefCell::new(None) };
+    /// Each module being defined, and those inside it that have ended, whose `__init__` waits until it does.
+    static OPEN_MODULES: RefCell<HashMap<Module, Vec<Module>>> = RefCell::default();
 }
 
 /// Hygiene does not reach into a module, so an `esc` around one of its parts means nothing.
@@ -61,14 +62,13 @@ impl Driver<'_> {
         }
         statements.extend(body.children.into_iter().map(unescaped));
 
-        let is_outermost =
-            UNINITIALIZED.with_borrow_mut(|list| list.is_none().then(|| list.insert(Vec::new())).is_some());
+        OPEN_MODULES.with_borrow_mut(|open| open.insert(module, Vec::new()));
         let outcome = self.statements(module, statements);
-        UNINITIALIZED
-            .with_borrow_mut(|list| list.iter_mut().for_each(|list| list.extend(outcome.is_ok().then_some(module))));
-        let ended = if is_outermost { UNINITIALIZED.take() } else { None };
+        let mut ended = OPEN_MODULES.with_borrow_mut(|open| open.remove(&module)).unwrap_or_default();
         outcome?;
-        for ended in ended.into_iter().flatten() {
+        ended.push(module);
+        OPEN_MODULES.with_borrow_mut(|open| open.get_mut(&parent).map(|waiting| waiting.append(&mut ended)));
+        for ended in ended {
             if let Some(initializer) = ended.own_constant(Symbol::new("__init__")) {
                 self.host.call_latest(&[initializer]).map_err(|thrown| wrap_in_init_error(thrown, ended))?;
             }

@@ -38,6 +38,9 @@ impl Mentions {
         let origin = node.origin.or(origin);
         match (node.kind, node.children.first().and_then(Node::name)) {
             (Kind::Scope(_), _) => return,
+            (Kind::Declare(Declaration::TypeVariable), Some(name)) => {
+                self.declared.push((name, Declaration::Local, origin))
+            }
             (_, Some(name)) if is_placeholder(name.symbol) => {}
             (Kind::Assign, Some(name)) => self.assigned.push((name, false, origin)),
             (Kind::Define(_) | Kind::Declare(Declaration::Constant | Declaration::TypeAlias), Some(name)) => {
@@ -266,6 +269,14 @@ impl Resolver<'_> {
         }
     }
 
+    /// The role of the variable that a name stands for, if it is not a global.
+    fn role(&self, name: &Node) -> Option<Role> {
+        match self.bindings.get(&name.name()?)?.meaning {
+            Meaning::Local(variable) => Some(self.unit[variable].role),
+            Meaning::Global(_) => None,
+        }
+    }
+
     /// Resolves a name that is about to be written or tested, and leaves any other node as it is.
     fn place(&self, node: &mut Node) {
         let Some(name) = node.name() else { return };
@@ -298,7 +309,7 @@ impl Resolver<'_> {
         self.nesting += 1;
         match node.kind {
             _ if self.nesting > DEPTH_LIMIT => return self.fail("expression is nested too deeply".into()),
-            Kind::Name(symbol) if is_placeholder(symbol) => {
+            Kind::Name(symbol) if is_placeholder(symbol) && self.role(node).is_none() => {
                 let message =
                     "all-underscore identifiers are write-only and their values cannot be used in expressions";
                 return self.fail(message.into());
@@ -328,7 +339,7 @@ impl Resolver<'_> {
     fn assignment(&mut self, node: &mut Node) -> Lowered<()> {
         node.kind = Kind::Assign;
         self.node(&mut node.children[1])?;
-        if node.children[0].symbol().is_some_and(is_placeholder) {
+        if node.children[0].symbol().is_some_and(is_placeholder) && self.role(&node.children[0]) != Some(Role::Local) {
             *node = node.children[1].take();
             return Ok(());
         }

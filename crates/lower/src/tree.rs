@@ -104,6 +104,8 @@ pub enum Hardness {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Declaration {
     Local,
+    /// A local for `where`, which may be read even if its name is all underscores.
+    TypeVariable,
     /// A global that is about to be assigned or defined.
     Global,
     /// `global x` alone, which at top level creates the binding.

@@ -1,60 +1,37 @@
 //! Lowers each statement of `snapshots/*.jl`, with no library loaded, and compares the code with the `.ir` file beside
 //! it. `UPDATE_EXPECT=1 cargo test -p limpid-lower` rewrites those.
 
+mod support;
+
 use std::fmt::Write;
 use std::path::Path;
 
-use limpid_heap::Value;
 use limpid_lower::code::Code;
-use limpid_lower::{Host, Rule, lower, parse_to_value};
-use limpid_object::{Cast, Expr, Module, Outcome, Symbol};
-
-struct NoEngine;
-
-impl Host for NoEngine {
-    fn call_latest(&self, _: &[Value]) -> Outcome<Value> {
-        panic!("a snapshot may not call a macro")
-    }
-
-    fn run_toplevel(&self, _: Module, _: Code) -> Outcome<Value> {
-        panic!("lowering alone runs nothing")
-    }
-}
-
-fn print_methods(code: &Code, out: &mut String) {
-    assert_eq!(code.verify(), Ok(()), "in\n{code}");
-    for method in code.constants.iter().filter_map(|constant| constant.cast()).map(Code::unpack) {
-        write!(out, "{method}").unwrap();
-        print_methods(&method, out);
-    }
-}
+use limpid_lower::{Rule, lower, parse_to_value};
+use limpid_object::{Cast, Expr, Module, Symbol};
 
 fn snapshot(text: &str, shows_toplevel: bool) -> String {
     let (mut out, mut offset) = (String::new(), 0);
     while !text[offset..].trim().is_empty() {
         let (expression, next) = parse_to_value(text.as_bytes(), Symbol::new("test"), 1, offset, Rule::Statement);
         text[offset..next].trim().lines().for_each(|line| writeln!(out, "> {line}").unwrap());
-        let thunk: Expr = lower(&NoEngine, Module::main(), expression).unwrap().cast().unwrap();
+        let thunk: Expr = lower(&support::NoEngine, Module::main(), expression).unwrap().cast().unwrap();
         let code = Code::unpack(thunk.arguments()[0].cast().expect("the statement lowers"));
-        if shows_toplevel {
-            write!(out, "{code}").unwrap();
-        }
-        print_methods(&code, &mut out);
+        support::each_code(&code, &mut |code| {
+            assert_eq!(code.verify(), Ok(()), "in\n{code}");
+            if shows_toplevel || code.argument_count > 0 {
+                write!(out, "{code}").unwrap();
+            }
+        });
         out.push('\n');
         offset = next;
     }
     out
 }
 
-/// One test, as a process has one heap.
 #[test]
 fn lowered_code_matches_its_snapshot() {
-    limpid_heap::image::start_empty();
-    limpid_object::boot();
-    limpid_builtins::define_all();
-    for name in ["isa", "===", "nothing", "throw"] {
-        Module::core().export(Symbol::new(name));
-    }
+    support::boot();
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots");
     for (name, shows_toplevel) in [("control", false), ("expressions", false), ("closures", false), ("toplevel", true)]
     {

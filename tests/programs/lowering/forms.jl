@@ -139,6 +139,7 @@ f(x) = x; f(f) do; end
 [(t = (i, j); i = 0; t) for i in 1:2 for j in 1:2]
 f()::Int = try return "" catch; 8 end; f()
 struct T; next::Vector{M.T}; end; fieldcount(T)
+f(::Array{_,N}) where {N,_} = (_ = 1; N); f([1])
 """, '\n'; keepempty=false)
 for (number, code) in enumerate(cases)
     home = Module(:M)

@@ -257,9 +257,9 @@ impl Desugarer<'_> {
     }
 
     fn is_defined(&mut self, children: Vec<Node>) -> Lowered<Node> {
-        match children.first().and_then(Node::spelling) {
-            Some(_) => Ok(Node::new(Kind::IsDefined, children)),
-            None => self.malformed(Head::IsDefined),
+        match children.as_slice() {
+            [name] if name.spelling().is_some() => Ok(Node::new(Kind::IsDefined, children)),
+            _ => self.malformed(Head::IsDefined),
         }
     }
 

@@ -72,7 +72,12 @@ impl Desugarer<'_> {
     pub(super) fn with_type_variables(&mut self, parameters: Vec<TypeParameter>, mut body: Node) -> Lowered<Node> {
         for TypeParameter { name, lower, upper } in parameters.into_iter().rev() {
             let variable = self.new_type_variable(name.symbol, lower, upper)?;
-            body = self.bind(Hardness::Hard, name.into(), variable, body)?;
+            body = self.bind(
+                Hardness::Hard,
+                name.into(),
+                variable,
+                block([declare(Declaration::TypeVariable, name), body]),
+            )?;
         }
         Ok(body)
     }
@@ -81,11 +86,8 @@ impl Desugarer<'_> {
         let mut parts = children.into_iter();
         let mut body = self.lower(parts.next().unwrap_or_default())?;
         for parameter in self.type_parameters(form(Head::Braces, parts.collect::<Vec<_>>()))?.into_iter().rev() {
-            // A name of underscores cannot be read, so nothing in the body depends on it.
-            if !crate::tree::is_placeholder(parameter.name.symbol) {
-                let closed = call_builtin("union_all", [parameter.name.into(), body]);
-                body = self.with_type_variables(vec![parameter], closed)?;
-            }
+            let closed = call_builtin("union_all", [parameter.name.into(), body]);
+            body = self.with_type_variables(vec![parameter], closed)?;
         }
         Ok(body)
     }

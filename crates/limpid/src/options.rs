@@ -20,7 +20,8 @@ Options:
   -v, --version        Show the version, and the back ends that were found
   -h, --help           Show this text
 
-Julia's --startup-file and --history-file are accepted, and do nothing.
+Julia's --startup-file, --history-file, --color, -O and -q are accepted, and do nothing.
+So is --threads (-t): tasks run on one thread.
 ";
 
 pub enum Command {
@@ -41,7 +42,10 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
             Short('L') | Long("load") => program.steps.push(Step::Include(parser.value()?.into_vec())),
             Long("gc-stress") => program.stresses_collector = true,
             Long("library") => program.library = Some(parser.value()?.into()),
-            Long("startup-file" | "history-file") => drop(parser.value()?),
+            Long("startup-file" | "history-file" | "color") => drop(parser.value()?),
+            Short('O') | Long("optimize") => drop(parser.optional_value()),
+            Short('q') | Long("quiet") => {}
+            Short('t') | Long("threads") => parser.value()?.parse_with(check_thread_counts)?,
             Long("tier") => {
                 program.tier = Some(parser.value()?.parse_with(|name| match name {
                     "interpreter" => Ok(Tier::Interpreter),
@@ -61,4 +65,9 @@ pub fn parse(mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
     }
     program.arguments = operands;
     Ok(Command::Run(program))
+}
+
+fn check_thread_counts(counts: &str) -> Result<(), &'static str> {
+    let is_valid = counts.split(',').all(|count| count == "auto" || count.parse::<u16>().is_ok());
+    if is_valid { Ok(()) } else { Err("a number of threads, or auto, is needed") }
 }

@@ -1,5 +1,7 @@
 //! Evaluates top-level code, one statement after another, so that each is expanded in the world that the last left.
 
+use std::borrow::Cow;
+
 use limpid_heap::Value;
 use limpid_object::errors::{exception, throw, wrap_in_load_error};
 use limpid_object::{Cast, Expr, JuliaString, Module, Outcome, Symbol};
@@ -31,6 +33,7 @@ pub fn evaluate(host: &dyn Host, module: Module, expression: Value) -> Outcome<V
 
 /// Evaluates the statements of a file up to the first that does not parse, and wraps what is thrown in a `LoadError`.
 pub fn evaluate_source(host: &dyn Host, module: Module, text: &[u8], file: Symbol) -> Outcome<Value> {
+    let text = &*with_line_feeds(text);
     let parsed = limpid_syntax::parse(text, 0, 1, Rule::All);
     let NodeKind::Expr(_, statements) = parsed.tree.kind else { unreachable!("a file is a `toplevel` form") };
     let (mut result, mut line) = (Value::NOTHING, 1);
@@ -48,6 +51,14 @@ pub fn evaluate_source(host: &dyn Host, module: Module, text: &[u8], file: Symbo
     let Some(fault) = parsed.diagnostics.first() else { return Ok(result) };
     let thrown = throw(parse_error(fault, text, file, 1));
     Err(wrap_in_load_error(thrown, file, LineIndex::new(text).line(fault.span.start)))
+}
+
+/// A file whose lines end in carriage returns alone would be one line, and its first comment would hide all the rest.
+fn with_line_feeds(text: &[u8]) -> Cow<'_, [u8]> {
+    if text.contains(&b'\n') {
+        return text.into();
+    }
+    text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
 }
 
 fn parse_error(fault: &Diagnostic, text: &[u8], file: Symbol, first_line: u32) -> Value {

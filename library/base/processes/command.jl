@@ -150,3 +150,6 @@ show(io::IO, both::AndCmds) = print(io, both.a, " & ", both.b)
 function show(io::IO, redirect::CmdRedirect)
     print(io, "pipeline(", redirect.cmd, ", ", ("stdin<", "stdout>", "stderr>")[redirect.stream_no+1], redirect.handle, ')')
 end
+
+"The command that starts another process of this implementation."
+julia_cmd() = Cmd([readlink("/proc/self/exe")])

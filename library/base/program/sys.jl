@@ -52,6 +52,14 @@ isbsd(kernel::Symbol=KERNEL) = isapple(kernel) || kernel in (:FreeBSD, :NetBSD, 
 "Whether the kernel offers Unix's interface."
 isunix(kernel::Symbol=KERNEL) = islinux(kernel) || isbsd(kernel)
 
+"The absolute path of the program that a shell would run for `name`, or `nothing`."
+function which(name::AbstractString)
+    folders = '/' in name ? [""] : split(get(ENV, "PATH", ""), ':')
+    candidates = [abspath(folder, name) for folder in folders]
+    index = findfirst(path -> isfile(path) && isexecutable(path), candidates)
+    return index === nothing ? nothing : candidates[index]
+end
+
 "The bytes of memory in the machine."
 total_memory() = UInt64(sysconf(PHYSICAL_PAGES) * sysconf(PAGE_SIZE))
 

@@ -1,4 +1,5 @@
 //! The table of builtins: for each, its name, how many arguments it takes, its effect, its type rule and its meaning.
+#![expect(clippy::unit_arg, reason = "`done` keeps the meaning of a builtin on its one line")]
 
 use limpid_heap::{Value, mutator};
 use limpid_ir::low::{Binary as B, Conversion as C, Op, Test as T, Unary as U};

@@ -171,7 +171,7 @@ pub(crate) fn collect_as_needed() {
     let kind = {
         let heap = heap();
         let by_stress =
-            heap.is_stressed && heap.statistics.collections % 61 == 0 && heap.statistics.old_bytes < 4 << 20;
+            heap.is_stressed && heap.statistics.collections.is_multiple_of(61) && heap.statistics.old_bytes < 4 << 20;
         if heap.statistics.old_bytes > heap.old_budget || by_stress { Collection::Full } else { Collection::Young }
     };
     collect(kind);

@@ -91,8 +91,7 @@ pub fn lower_generated(host: &dyn Host, module: Module, stub: &Code, body: Value
     let function = context.throwing(function)?;
     if !unit.definitions.is_empty() {
         return Err(error(
-            "The function body AST defined by this @generated function is not pure. \
-             This likely means it contains a closure, a comprehension or a generator.",
+            "the code that a @generated function returns is not pure: it may hold no closure, comprehension or generator",
         ));
     }
     context.throwing(scopes::resolve(&context, &mut unit, function))?;

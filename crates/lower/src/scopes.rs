@@ -310,8 +310,7 @@ impl Resolver<'_> {
         match node.kind {
             _ if self.nesting > DEPTH_LIMIT => return self.fail("expression is nested too deeply".into()),
             Kind::Name(symbol) if is_placeholder(symbol) && self.role(node).is_none() => {
-                let message =
-                    "all-underscore identifiers are write-only and their values cannot be used in expressions";
+                let message = "all-underscore identifiers can be assigned, but never read";
                 return self.fail(message.into());
             }
             Kind::Name(_) => self.place(node),

@@ -23,7 +23,7 @@ use limpid_object::{Cast, Handle, Known, Outcome, World, builtin_number, define_
 pub use definitions::LIBRARY_FOLDER;
 pub use fact::{Fact, MOST_UNION_MEMBERS, Narrowing};
 pub use intrinsics::{Intrinsic, machine_type};
-pub use rules::{described_type, element_fact, fixed_elements};
+pub use rules::{described_type, element_fact, fixed_elements, is_fixed_field};
 pub use system::{exit, run_due_finalizers};
 pub use table::Builtin;
 

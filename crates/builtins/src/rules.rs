@@ -147,7 +147,7 @@ pub fn new_from_tuple(arguments: &[Fact]) -> Fact {
 }
 
 /// Whether a field keeps the value that it first has.
-pub(crate) fn is_fixed_field(datatype: DataType, index: usize) -> bool {
+pub fn is_fixed_field(datatype: DataType, index: usize) -> bool {
     let describes_types = [Known::DataType, Known::TypeName, Known::TypeVar].iter().any(|&known| datatype.is_a(known));
     index < datatype.field_types().len() && (datatype.is_constant_field(index) || describes_types && index < 5)
 }

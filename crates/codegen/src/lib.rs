@@ -11,3 +11,4 @@ pub mod cranelift;
 mod executable;
 pub mod llvm;
 mod observe;
+pub mod tiering;

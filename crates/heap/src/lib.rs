@@ -18,7 +18,7 @@ pub use collect::{
     Collection, NoCollection, Statistics, add_finalizer, collect, set_enabled, set_stress, statistics,
     take_due_finalizer, take_finalizers,
 };
-pub use mutator::{Mutator, Run, SIZE_CLASSES, Totals, mutator, size_class};
+pub use mutator::{CLASS_OF_WORDS, Mutator, Run, SIZE_CLASSES, Totals, mutator, size_class};
 pub use object::{AGE_SHIFT, ArrayHeader, FLAGS_OFFSET, HEADER_BYTES, Object, OutOfMemory, WATCH_BITS};
 pub use roots::{Roots, pin, root, set_root};
 pub use shape::{Form, SHAPES_ADDRESS, Shape, TypeIndex};

@@ -12,7 +12,8 @@ pub const SIZE_CLASSES: [u16; 38] = [
 ];
 const LARGEST_CELL: usize = SIZE_CLASSES[SIZE_CLASSES.len() - 1] as usize;
 
-static CLASS_OF_WORDS: [u8; LARGEST_CELL / 8 + 1] = {
+/// For each size in words, the smallest class that holds it.
+pub static CLASS_OF_WORDS: [u8; LARGEST_CELL / 8 + 1] = {
     let mut table = [0; LARGEST_CELL / 8 + 1];
     let (mut words, mut class) = (0, 0);
     while words < table.len() {

@@ -25,7 +25,7 @@ pub struct Object(NonZeroUsize);
 #[repr(C)]
 pub struct ArrayHeader {
     pub data: *mut u8,
-    /// The array that holds the elements behind its own header; undefined for foreign memory.
+    /// The array that holds the elements behind its own header. An array over foreign memory is its own owner.
     pub owner: Value,
     pub length: usize,
     /// The number of elements that lie behind this header, whoever uses them.
@@ -212,6 +212,35 @@ impl Object {
         }
     }
 
+    /// Compiled code makes objects in its own frame, where it knows that they do not outlive it.
+    pub fn is_in_frame(self) -> bool {
+        (&raw const self as usize..mutator().stack().0).contains(&self.address())
+    }
+
+    /// A young object with the same bytes. An array's elements are still the old one's until its owner is redirected.
+    #[inline]
+    pub fn duplicate(self) -> Object {
+        let copy = Object::allocate(self.type_index(), self.size());
+        // SAFETY: both objects have that size.
+        unsafe { copy.data().copy_from_nonoverlapping(self.data(), self.size()) };
+        copy
+    }
+
+    /// Replaces a reference by one to a duplicate of its target.
+    ///
+    /// # Safety
+    /// This object must be young, and have a reference at that offset.
+    #[inline]
+    pub unsafe fn redirect(self, offset: usize, duplicate: Object) {
+        // SAFETY: the caller's promise, and an array's elements lie at the same place in its owner's duplicate.
+        unsafe {
+            let old = self.data().add(offset).cast::<Value>().replace(duplicate.value());
+            if offset == std::mem::offset_of!(ArrayHeader, owner) && self.type_index().shape().form == Form::Array {
+                (*self.array()).data = duplicate.data().add((*self.array()).data as usize - old.word() as usize);
+            }
+        }
+    }
+
     /// The bytes that follow the header.
     pub fn size(self) -> usize {
         let shape = self.type_index().shape();
@@ -226,7 +255,7 @@ impl Object {
 
     /// Visits the address of each reference, weak ones too.
     #[inline]
-    pub(crate) fn each_reference(self, mut visit: impl FnMut(*mut Value)) {
+    pub fn each_reference(self, mut visit: impl FnMut(*mut Value)) {
         let shape = self.type_index().shape();
         match shape.form {
             Form::Fixed | Form::Weak => shape.each_reference(self.data(), visit),

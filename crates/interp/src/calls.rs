@@ -1,9 +1,9 @@
 //! Calls on boxed values, from the interpreter, from builtins and from compiled code alike.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 use limpid_builtins::{Builtin, Engine};
-use limpid_heap::{Mutator, Roots, TypeIndex, Value, mutator};
+use limpid_heap::{Mutator, Roots, Value, mutator};
 use limpid_lower::code::Code;
 use limpid_object::dispatch::Match;
 use limpid_object::relations::isa;
@@ -11,59 +11,19 @@ use limpid_object::*;
 use smallvec::SmallVec;
 
 use crate::specialization::Route;
-use crate::{Body, Forward, Source, Specialization, THRESHOLD, TIERS, run};
+use crate::{Body, Forward, Site, Source, Specialization, THRESHOLD, TIERS, confined, run};
 
-/// A site that has reached more specialisations than this records no more.
-const MOST_TARGETS_SEEN: usize = 24;
 /// What entering a frame costs, in statements.
 const CALL_HEAT: u32 = 8;
-
-/// The inline cache of one call, which is also its profile.
-#[derive(Default)]
-pub struct Site {
-    last: Cell<Option<&'static Specialization>>,
-    history: Cell<Option<&'static RefCell<Vec<&'static Specialization>>>>,
-}
-
-impl Site {
-    /// The types that this call has been made with.
-    pub fn seen(&self) -> Vec<&'static [TypeIndex]> {
-        match self.history.get() {
-            Some(history) => history.borrow().iter().map(|target| &target.keys[..]).collect(),
-            None => self.last.get().iter().map(|target| &target.keys[..]).collect(),
-        }
-    }
-
-    #[inline(never)]
-    fn miss(&self, arguments: &[Value], is_inbounds: bool, world: World) -> Outcome<&'static Specialization> {
-        let is_target = |each: &&Specialization| each.takes(arguments) && each.is_known_in(world);
-        if let Some(target) = self.history.get().and_then(|history| history.borrow().iter().copied().find(is_target)) {
-            self.last.set(Some(target));
-            return Ok(target);
-        }
-        let target = Specialization::find(arguments, is_inbounds)?;
-        if let Some(previous) = self
-            .last
-            .replace(Some(target))
-            .filter(|previous| previous.keys != target.keys || self.history.get().is_some())
-        {
-            let history = self.history.get().unwrap_or_else(|| Box::leak(Box::new(RefCell::new(vec![previous]))));
-            self.history.set(Some(history));
-            let mut history = history.borrow_mut();
-            history.retain(|each| each.keys != target.keys);
-            if history.len() < MOST_TARGETS_SEEN {
-                history.push(target);
-            }
-        }
-        Ok(target)
-    }
-}
 
 /// Calls `arguments[0]` through a cache. The arguments must be where the collector sees them.
 #[inline(always)]
 pub fn call_at(thread: &Mutator, site: &Site, arguments: &[Value], is_inbounds: bool) -> Outcome<Value> {
+    if confined::is_confined() {
+        return confined::call(arguments);
+    }
     let world = thread.world.get();
-    match site.last.get() {
+    match site.last() {
         Some(target) if target.takes(arguments) && target.is_known_in(world) => enter(thread, target, arguments),
         _ => match Builtin::of(arguments[0]) {
             Some(builtin) => builtin.run(&arguments[1..]),
@@ -74,6 +34,7 @@ pub fn call_at(thread: &Mutator, site: &Site, arguments: &[Value], is_inbounds: 
 
 pub fn call(arguments: &[Value]) -> Outcome<Value> {
     match Builtin::of(arguments[0]) {
+        _ if confined::is_confined() => confined::call(arguments),
         Some(builtin) => builtin.run(&arguments[1..]),
         None => enter(mutator(), Specialization::find(arguments, false)?, arguments),
     }

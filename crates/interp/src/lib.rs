@@ -3,8 +3,10 @@
 
 mod body;
 mod calls;
+mod confined;
 mod library;
 mod run;
+mod site;
 mod specialization;
 
 use std::cell::Cell;
@@ -15,8 +17,10 @@ use limpid_lower::code::Label;
 use limpid_object::{Outcome, World};
 
 pub use body::{Body, Forward, Source};
-pub use calls::{Site, call, call_at, call_latest, poll, set_global, start_engine};
+pub use calls::{call, call_at, call_latest, poll, set_global, start_engine};
+pub use confined::call_confined;
 pub use library::{describe_failure, load_library};
+pub use site::Site;
 pub use specialization::{BoxedEntry, Specialization, dispatch_key};
 
 /// The compiler, as the interpreter sees it.

@@ -8,7 +8,7 @@ use limpid_lower::code::{GlobalName, Label, Operand, Statement};
 use limpid_object::errors::{type_error, undefined_variable};
 use limpid_object::*;
 
-use crate::{Body, Specialization, TIERS, call_at, poll, set_global};
+use crate::{Body, Specialization, TIERS, call_at, confined, poll, set_global};
 
 /// Calls with more arguments than this gather them off the stack.
 const ARGUMENTS_ON_STACK: usize = 10;
@@ -140,6 +140,9 @@ impl Frame<'_> {
 
     #[cold]
     fn enter_loop(&mut self, header: Label, is_hot: bool) -> Outcome<Label> {
+        if confined::is_confined() {
+            return confined::spend(|_| true).map(|()| header);
+        }
         if is_hot {
             self.running.has_compiled_loop.set(true);
             self.running.heat.set(0);

@@ -2,9 +2,11 @@
 //! language that both back ends take. It knows nothing of Julia's types.
 #![forbid(unsafe_code)]
 
+mod clean;
 mod flow;
 mod graph;
 pub mod low;
+pub mod passes;
 mod print;
 mod verify;
 

@@ -230,6 +230,8 @@ pub enum Op {
     SecondResult,
     /// Keeps its `Ptr` operands in registers or in the frame up to here, where the collector will see them.
     KeepAlive,
+    /// Marks the innermost loop around it as `@simd`. Optimising removes it.
+    SimdLoop,
 }
 
 impl Language for Low {
@@ -243,7 +245,7 @@ impl Language for Low {
 
     fn has_effect(op: &Op) -> bool {
         match op {
-            Op::Store(_) | Op::CallSelf(_) | Op::KeepAlive => true,
+            Op::Store(_) | Op::CallSelf(_) | Op::KeepAlive | Op::SimdLoop => true,
             Op::Call(call) => call.effect != Effect::Pure,
             _ => false,
         }

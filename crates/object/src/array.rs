@@ -48,6 +48,7 @@ impl Array {
     /// `data` must hold that many elements of the type.
     pub unsafe fn over(datatype: DataType, data: *mut u8, owner: Value, extents: &[usize]) -> Array {
         let array = Array(Object::allocate(datatype.index(), datatype.laid_out().size as usize));
+        let owner = owner.defined().unwrap_or(array.value());
         // SAFETY: the object has room for a header.
         unsafe { array.0.array().write(ArrayHeader { data, owner, length: extents.iter().product(), own_length: 0 }) };
         array.set_extents(extents);
@@ -190,7 +191,8 @@ impl Array {
     /// The slots before a vector's first element. Those of an array that shares another's elements are not its own.
     pub fn front_room(self) -> usize {
         let Some(owner) = self.owner().object() else { return 0 };
-        let is_ours = owner == self.0 || type_of(owner.value()).is_a(Known::Memory);
+        let is_ours =
+            if owner == self.0 { self.header().own_length > 0 } else { type_of(owner.value()).is_a(Known::Memory) };
         let start = owner.address() + owner.type_index().shape().size as usize;
         if is_ours { (self.data() as usize - start).checked_div(self.step()).unwrap_or(usize::MAX >> 2) } else { 0 }
     }

@@ -161,7 +161,7 @@ pub fn union_of(types: &[Value]) -> Value {
 
 fn member_rank(member: Value) -> u8 {
     match Term::of(member) {
-        Term::Data(data) if data.instance().is_some() => 0,
+        Term::Data(data) if data.is_inline() && data.instance().is_some() => 0,
         Term::Data(data) if data.is_bits() => 1,
         Term::Data(_) => 2,
         _ => 3,

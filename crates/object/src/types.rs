@@ -215,7 +215,15 @@ impl DataType {
         } else if self.is_a(Known::NamedTuple) {
             self.parameters()[1].cast::<DataType>()?.parameter_list()
         } else {
-            self.name().body().known_field_types()?.values().iter().map(|&declared| self.specialize(declared)).collect()
+            // Ordering a union that holds this very type asks for its fields again.
+            thread_local! {
+                static UNDER_WAY: std::cell::RefCell<Vec<DataType>> = const { std::cell::RefCell::new(Vec::new()) };
+            }
+            let declared = self.name().body().known_field_types()?;
+            UNDER_WAY.with_borrow_mut(|types| (!types.contains(&self)).then(|| types.push(self)))?;
+            let types = declared.values().iter().map(|&declared| self.specialize(declared)).collect();
+            UNDER_WAY.with_borrow_mut(Vec::pop);
+            types
         };
         self.set_field_types(Some(types));
         Some(types.values())

@@ -2,10 +2,12 @@
 //! nothing of the terminal.
 
 mod program;
+mod tiers;
 
 use std::path::PathBuf;
 
 pub use program::run;
+pub use tiers::back_ends;
 
 /// The heap that the library was loaded into.
 pub struct Image(&'static [u8]);
@@ -45,9 +47,4 @@ pub struct Program {
     pub stresses_collector: bool,
     /// The folder to load the library from, in place of the image.
     pub library: Option<PathBuf>,
-}
-
-/// The back ends that this machine has, a line for each.
-pub fn back_ends() -> String {
-    String::new()
 }

@@ -50,6 +50,7 @@ fn start(image: Image, program: &Program) {
         }
     }
     limpid_interp::start_engine();
+    crate::tiers::start(program.tier);
     if program.stresses_collector {
         limpid_heap::set_stress();
     }

@@ -127,6 +127,7 @@ impl Function {
             (Op::FrameAddress, []) => ty == Type::I64,
             (Op::Call(call), [Type::Ptr, arguments @ ..]) => call.accepts(arguments, ty),
             (Op::CallSelf(call), all) => all == self.parameter_types() && call.results(ty)[..] == self.results,
+            (Op::SimdLoop, []) => ty == Type::Void,
             (Op::KeepAlive, all) => ty == Type::Void && all.iter().all(|&each| each == Type::Ptr),
             (Op::SecondResult, [_]) => {
                 matches!(self.graph[node.operands[0]].op, Op::Call(call) | Op::CallSelf(call) if call.second == ty)

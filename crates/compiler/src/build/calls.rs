@@ -41,7 +41,7 @@ impl Builder {
         Some(found.known_inbounds_twin().unwrap_or(found))
     }
 
-    pub(super) fn call_statement(&mut self, values: &[Id], is_inbounds: bool, inlining: Inlining) -> Id {
+    pub(super) fn call_statement(&mut self, values: &[Id], is_inbounds: bool, inlining: Inlining, known: Fact) -> Id {
         let how = How { is_inbounds, inlining };
         let facts = self.facts(values);
         if facts.contains(&Fact::Never) {
@@ -49,7 +49,7 @@ impl Builder {
         }
         let is_builtin = facts[0].constant().and_then(Builtin::of).is_some_and(|builtin| builtin != Builtin::Splat);
         if self.is_cold && !is_builtin {
-            return self.dynamic(values, how, Fact::any());
+            return self.dynamic(values, how, known);
         }
         let callee = self.resolve(&facts);
         let is_open = |callee: &Callee| match callee {

@@ -330,6 +330,7 @@ impl Builder {
         }
         let is_value = |index: &usize| matches!(context.body.code.statements[*index], Statement::Call { .. });
         self.is_cold |= (span.start..span.end).filter(is_value).any(|index| findings.values[index] == Fact::Never);
+        self.current.inspect(|&block| self.graph[block].is_cold |= self.is_cold && block != Block::ENTRY);
         for index in span.start..span.end {
             if self.current.is_none() {
                 return;
@@ -398,7 +399,7 @@ impl Builder {
                 let is_inbounds = inbounds || self.frame().is_inbounds && body.code.flags.propagate_inbounds;
                 let literal = self.literal(arguments, &values, known);
                 self.frame().literals.extend(literal.map(|_| (to, index)));
-                let value = literal.unwrap_or_else(|| self.call_statement(&values, is_inbounds, inlining));
+                let value = literal.unwrap_or_else(|| self.call_statement(&values, is_inbounds, inlining, known));
                 self.narrow(value, known)
             }
             Statement::Global { name, .. } => self.global(body.global(name).0, body.global(name).1),

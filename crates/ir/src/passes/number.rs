@@ -151,14 +151,15 @@ impl Numbering<'_> {
     }
 
     fn learn_from_branch(&mut self) {
-        if let [(from, edge)] = *self.flow.incoming(self.block)
-            && let Exit::Branch(condition, _) = self.graph[from].exit
+        if let [(from, _)] = *self.flow.incoming(self.block)
+            && let Exit::Branch(condition, ref edges) = self.graph[from].exit
         {
-            let truth = self.constant(Type::I8, u128::from(edge == 0));
+            let holds = edges[0].target == self.block;
+            let truth = self.constant(Type::I8, holds.into());
             self.decided.entry(condition).or_default().push((truth, self.block));
             if let (Op::Test(test @ (Test::Equal | Test::NotEqual)), &[value, other]) =
                 (self.graph[condition].op, &self.graph[condition].operands[..])
-                && (test == Test::Equal) == (edge == 0)
+                && (test == Test::Equal) == holds
                 && self.graph.is_constant(other)
             {
                 self.decided.entry(value).or_default().push((other, self.block));

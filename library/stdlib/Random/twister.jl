@@ -4,7 +4,6 @@ const STATE_WORDS = 385
 const SHORTEST_DIRECT_FILL = 384
 const FLOAT_BATCH = 1002
 const INTEGER_BATCH = 501
-const FRACTION_MASK = 0x000fffffffffffff
 
 "`MersenneTwister([seed])` is a generator with a very long period and a large state."
 mutable struct MersenneTwister <: AbstractRNG
@@ -67,11 +66,6 @@ function wide_bits(rng::MersenneTwister, count::Int)
     count <= 52 && return UInt128(next_float_bits!(rng))
     return float_pair_bits(rng, 52)
 end
-
-low_bits_as_float(::Type{T}, bits::UInt64) where {T<:IEEEFloat} =
-    reinterpret(T, bits % uinttype(T) & Base.significand_mask(T) | reinterpret(Unsigned, one(T))) - one(T)
-rand(rng::MersenneTwister, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
-    low_bits_as_float(T, next_float_bits!(rng))
 
 "Fill an array from the generator's floats. A long one takes all but its end straight from the stream, past the batch."
 function fill_floats!(shape::Function, rng::MersenneTwister, array::Array{Float64})

@@ -7,11 +7,17 @@ function rand(rng::AbstractRNG, sampler::SamplerType{T}) where {T<:Union{Bool,Bi
     return (UInt128(word) << 64 | rand(rng, SamplerType{UInt64}())) % T
 end
 
-"52 random bits."
-fraction_bits(rng::AbstractRNG) = rand(rng, SamplerType{UInt64}()) >> 0x0c
+const FRACTION_MASK = 0x000fffffffffffff
 
-rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
-    unit_float(rand(rng, SamplerType{uinttype(T)}()))
+"52 random bits."
+fraction_bits(rng::AbstractRNG) = rand(rng, SamplerType{UInt64}()) & FRACTION_MASK
+
+"Julia asks a new generator to define this. Nothing here needs it, since all are drawn from as `UInt64`s."
+function rng_native_52 end
+
+low_bits_as_float(::Type{T}, bits::UInt64) where {T<:IEEEFloat} =
+    reinterpret(T, bits % uinttype(T) & Base.significand_mask(T) | Base.exponent_one(T)) - one(T)
+rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} = low_bits_as_float(T, fraction_bits(rng))
 function rand(rng::AbstractRNG, ::SamplerTrivial{CloseOpen01{BigFloat}})
     words = rand(rng, UInt64, cld(precision(BigFloat), 64))
     words[1] <<= -precision(BigFloat) & 63

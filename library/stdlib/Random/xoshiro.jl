@@ -90,6 +90,9 @@ unit_float(word::UInt32) = Float32(word >> 0x08) * Float32(0x1p-24)
 unit_float(word::UInt16) = Float16(Float32(word >> 0x05) * Float32(0x1p-11))
 
 @inline rand(rng::AnyXoshiro, ::SamplerType{UInt64}) = next_word!(state_of(rng))
+@inline fraction_bits(rng::AnyXoshiro) = next_word!(state_of(rng)) >> 0x0c
+rand(rng::AnyXoshiro, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
+    unit_float(rand(rng, SamplerType{uinttype(T)}()))
 @inline rand(rng::AnyXoshiro) = unit_float(next_word!(state_of(rng)))
 @inline rand() = unit_float(next_word!(state_of(TaskLocalRNG())))
 
@@ -141,10 +144,10 @@ end
 end
 packed_floats(::Type{Float64}, word::UInt64) = reinterpret(UInt64, unit_float(word))
 
-const Contiguous{T} = Union{Array{T},Memory{T}}
+const Contiguous{T} = Union{Array{T},Memory{T},SubArray{T,<:Any,<:Array,<:Tuple{AbstractUnitRange,Vararg{Any}},true}}
 
 function fill_array!(shape::Function, rng::AnyXoshiro, array::Contiguous)
-    GC.@preserve array fill_words!(shape, state_of(rng), Ptr{UInt64}(pointer(array)), sizeof(array))
+    GC.@preserve array fill_words!(shape, state_of(rng), Ptr{UInt64}(pointer(array)), length(array) * sizeof(eltype(array)))
     return array
 end
 rand!(rng::AnyXoshiro, array::Contiguous{T}, ::SamplerType{T}) where {T<:BitInteger} = fill_array!(identity, rng, array)

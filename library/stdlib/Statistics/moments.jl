@@ -63,6 +63,12 @@ function var(values; corrected::Bool=true, mean=nothing, dims=:)
     return varm(array, mean === nothing ? Statistics.mean(array; dims) : mean; corrected, dims)
 end
 
+function var(range::AbstractRange{<:Real}; corrected::Bool=true, mean=nothing, dims=:)
+    count = length(range)
+    (count > 1 && mean === nothing && dims isa Colon) || return var(collect(range); corrected, mean, dims)
+    return abs2(step(range) / 1) * (count + 1) * (corrected ? count : count - 1) / 12
+end
+
 square_root(x) = sqrt(x)
 square_root(x::AbstractArray) = sqrt.(x)
 

@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 const CORE_GROUPS: &[&str] = &["language", "optimizer"];
 
 /// Folders of programs that print timings, and so have no fixed output.
-const SELF_CHECKING: &[&str] = &["examples"];
+const SELF_CHECKING: &[&str] = &["examples", "tests/showcase"];
 
 struct Mode {
     name: &'static str,

@@ -15,12 +15,16 @@ use std::slice;
 natives!(
     limpid_big_add,
     limpid_big_multiply,
+    limpid_big_shift,
     limpid_big_compare,
     limpid_big_operation,
     limpid_big_power_modulo,
     limpid_big_digits,
     limpid_big_parse,
 );
+
+/// A product with a factor of at most this length takes less time than copying its operands would.
+const FEW_LIMBS: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Number<'a> {
@@ -120,18 +124,36 @@ unsafe extern "C" fn limpid_big_multiply(
 ) -> isize {
     // SAFETY: the library passes whole numbers, and fresh room.
     let (a, b) = unsafe { (Number::new(a, a_size), Number::new(b, b_size)) };
-    let (([factor], long) | (long, [factor])) = (a.limbs, b.limbs) else {
+    let (long, short) = if a.limbs.len() < b.limbs.len() { (b.limbs, a.limbs) } else { (a.limbs, b.limbs) };
+    if short.len() > FEW_LIMBS {
         // SAFETY: as above.
         return unsafe { store(out, &(a.value() * b.value())) };
-    };
-    // SAFETY: as above.
-    let out = unsafe { slice::from_raw_parts_mut(out, long.len() + 1) };
-    let mut carry = 0;
-    for (limb, digit) in out.iter_mut().zip(long) {
-        (*limb, carry) = digit.carrying_mul(*factor, carry);
     }
-    out[long.len()] = carry;
+    // SAFETY: as above.
+    let out = unsafe { slice::from_raw_parts_mut(out, long.len() + short.len()) };
+    out[..long.len()].fill(0);
+    for (place, factor) in short.iter().enumerate() {
+        let mut carry = 0;
+        for (limb, digit) in out[place..].iter_mut().zip(long) {
+            (*limb, carry) = digit.carrying_mul_add(*factor, *limb, carry);
+        }
+        out[place + long.len()] = carry;
+    }
     size_of_result(out, a.negative != b.negative)
+}
+
+/// Shifts the magnitude left, or right for a negative count, into `room` limbs.
+unsafe extern "C" fn limpid_big_shift(out: *mut u64, room: usize, a: *const u64, a_size: isize, count: isize) -> isize {
+    // SAFETY: the library passes a whole number, and says how much room it has made.
+    let (a, out) = unsafe { (Number::new(a, a_size), slice::from_raw_parts_mut(out, room)) };
+    let source = |index: isize| u128::from(*a.limbs.get(index as usize).unwrap_or(&0));
+    let mut below = source(-(count >> 6) - 1);
+    for (limb, index) in out.iter_mut().zip(-(count >> 6)..) {
+        let own = source(index);
+        *limb = ((own << 64 | below) << (count & 63) >> 64) as u64;
+        below = own;
+    }
+    size_of_result(out, a.negative)
 }
 
 unsafe extern "C" fn limpid_big_compare(a: *const u64, a_size: isize, b: *const u64, b_size: isize) -> isize {

@@ -29,6 +29,7 @@ pub mod streams;
 mod strings;
 mod twister;
 mod unicode;
+mod xoshiro;
 
 type Lookup = fn(&str) -> Option<*const ()>;
 
@@ -48,6 +49,7 @@ const TOPICS: &[Lookup] = &[
     strings::lookup,
     twister::lookup,
     unicode::lookup,
+    xoshiro::lookup,
 ];
 
 /// The address of the `extern "C"` function with this name.

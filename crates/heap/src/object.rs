@@ -16,6 +16,8 @@ pub(crate) const WATCH_MORTAL: u32 = 2;
 pub(crate) const OLD: u32 = WATCH_YOUNG << AGE_SHIFT;
 pub(crate) const IMMORTAL: u32 = WATCH_MORTAL << AGE_SHIFT;
 const HASH_SHIFT: u32 = 4;
+const CACHE_LINE_BYTES: usize = 64;
+const SMALLEST_ALIGNED_BYTES: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -95,12 +97,17 @@ impl Object {
     #[inline]
     pub fn new_array(index: TypeIndex, length: usize) -> Result<Object, OutOfMemory> {
         let shape = index.shape();
-        let bytes = length.checked_mul(shape.element_size as usize).ok_or(OutOfMemory)?;
-        let object = Object::try_allocate(index, bytes.checked_add(shape.size as usize).ok_or(OutOfMemory)?)?;
-        // SAFETY: the object has the fixed part, and then `bytes` bytes.
+        let step = shape.element_size as usize;
+        let bytes = length.checked_mul(step).ok_or(OutOfMemory)?;
+        // A vector load that straddles two cache lines costs two, so long runs of numbers start on a line.
+        let is_aligned = bytes >= SMALLEST_ALIGNED_BYTES && !shape.has_references();
+        let spare = if is_aligned { CACHE_LINE_BYTES.div_ceil(step) } else { 0 };
+        let object = Object::try_allocate(index, bytes.checked_add(shape.size as usize + spare * step).ok_or(OutOfMemory)?)?;
+        // SAFETY: the object has the fixed part, and then `bytes` bytes and the spare ones.
         unsafe {
-            let data = object.data().add(shape.size as usize);
-            object.array().write(ArrayHeader { data, owner: object.value(), length, own_length: length });
+            let start = object.data().add(shape.size as usize);
+            let data = if is_aligned { start.add(start.align_offset(CACHE_LINE_BYTES)) } else { start };
+            object.array().write(ArrayHeader { data, owner: object.value(), length, own_length: length + spare });
             if shape.has_references() {
                 data.write_bytes(0, bytes);
             }

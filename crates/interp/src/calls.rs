@@ -15,6 +15,8 @@ use crate::{Body, Forward, Site, Source, Specialization, THRESHOLD, TIERS, confi
 
 /// What entering a frame costs, in statements.
 const CALL_HEAT: u32 = 8;
+/// A function whose loop has been compiled is compiled whole when it is called again and again.
+const REPEATED_LOOP_HEAT: u32 = 20_000;
 
 /// Calls `arguments[0]` through a cache. The arguments must be where the collector sees them.
 #[inline(always)]
@@ -81,7 +83,7 @@ fn run_forward(forward: &Forward, arguments: &[Value]) -> Outcome<Value> {
 
 #[inline(never)]
 fn enter_frame(thread: &Mutator, target: &'static Specialization, arguments: &[Value]) -> Outcome<Value> {
-    let cost = CALL_HEAT + target.body.code.statements.len().min(32) as u32;
+    let cost = if target.has_compiled_loop.get() { REPEATED_LOOP_HEAT } else { CALL_HEAT + target.body.code.statements.len().min(32) as u32 };
     if target.warm(cost) {
         target.heat.set(0);
         TIERS.get().inspect(|tiers| tiers.compile(target));

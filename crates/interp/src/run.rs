@@ -10,6 +10,7 @@ use limpid_object::*;
 
 use crate::{Body, Specialization, TIERS, call_at, confined, poll, set_global};
 
+const LOOP_ENTRY_HEAT: u32 = 5000;
 /// Calls with more arguments than this gather them off the stack.
 const ARGUMENTS_ON_STACK: usize = 10;
 
@@ -147,7 +148,10 @@ impl Frame<'_> {
             self.running.has_compiled_loop.set(true);
             self.running.heat.set(0);
         }
-        TIERS.get().and_then(|tiers| tiers.run_loop(self.running, header, self.slots, is_hot)).unwrap_or(Ok(header))
+        let Some(outcome) = TIERS.get().and_then(|tiers| tiers.run_loop(self.running, header, self.slots, is_hot)) else { return Ok(header) };
+        // The code around a compiled loop is likely to be hot too.
+        self.running.warm(LOOP_ENTRY_HEAT);
+        outcome
     }
 
     #[inline(never)]

@@ -39,6 +39,7 @@ macro_rules! functions {
 }
 
 functions! {
+    ParseCommandLineOptions(c_int, *const *const c_char, *const c_char);
     InitializeX86TargetInfo();
     InitializeX86Target();
     InitializeX86TargetMC();

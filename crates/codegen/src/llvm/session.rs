@@ -73,6 +73,9 @@ impl Session {
             (api.InitializeX86TargetMC)();
             (api.InitializeX86AsmPrinter)();
             (api.InitializeX86AsmParser)();
+            // That pass turns `min` and `ifelse` back into branches, which the data then makes unpredictable.
+            let options = [c"limpid", c"-x86-cmov-converter=false"].map(CStr::as_ptr);
+            (api.ParseCommandLineOptions)(options.len() as c_int, options.as_ptr(), c"".as_ptr());
 
             let (mut jit, mut process_symbols, mut target, mut message) =
                 (null_mut(), null_mut(), null_mut(), null_mut());

@@ -38,17 +38,20 @@ pub fn machine_type(datatype: DataType) -> Option<Type> {
     }
 }
 
+#[inline]
 fn width(value: Value) -> Outcome<u32> {
     let datatype = type_of(value);
     let bits = Some(datatype.laid_out().size * 8).filter(|&bits| datatype.is_primitive() && bits <= 128);
     bits.ok_or_else(|| error(format!("an intrinsic cannot take a value of type {}", describe(datatype.value()))))
 }
 
+#[inline]
 fn signed(bits: u128, width: u32) -> i128 {
     (bits << (128 - width)) as i128 >> (128 - width)
 }
 
 /// The scalar type that all the operands share.
+#[inline]
 fn operand_type(arguments: &[Value], is_float: bool) -> Outcome<Type> {
     let bytes = width(arguments[0])? / 8;
     for &other in &arguments[1..] {

@@ -71,6 +71,7 @@ impl Builtin {
         builtin_number(function).map(|number| Builtin::ALL[number])
     }
 
+    #[inline]
     pub fn takes(self, count: usize) -> bool {
         (self.entry().fewest_arguments..=self.entry().most_arguments).contains(&count)
     }

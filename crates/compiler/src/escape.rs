@@ -297,6 +297,10 @@ impl Walk<'_> {
             (ArrayLength | ArraySize | ArrayIsAssigned | VectorCapacity | VectorFrontRoom, 0) => {}
             (Identical, _) if !may_hold_mutable(graph[node.operands[1 - position]].ty) => {}
             (Identical, _) => self.note(relation, Uses::IDENTIFIED),
+            // A pointer is valid only while its array is, wherever that lies.
+            (ArrayPointer, 0) if is_typed() && !may_hold_mutable(limpid_builtins::element_fact(graph[node.operands[0]].ty)) => {
+                self.note(relation, Uses::WRITTEN);
+            }
             (IfElse, 1..) => self.follow(id, relation),
             (Tuple, _) | (New, 1..) if builtin == Tuple || is_mutable(id) == Some(false) && thrown.is_empty() => {
                 let boxes = usize::from(!node.ty.exact_type().is_some_and(DataType::is_inline));

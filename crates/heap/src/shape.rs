@@ -53,6 +53,7 @@ impl TypeIndex {
         TypeIndex(index as u32)
     }
 
+    #[inline]
     fn entry(self) -> *mut Shape {
         (SHAPES_ADDRESS as *mut Shape).wrapping_add(self.0 as usize)
     }

@@ -35,11 +35,10 @@ pub fn call_at(thread: &Mutator, site: &Site, arguments: &[Value], is_inbounds: 
 }
 
 pub fn call(arguments: &[Value]) -> Outcome<Value> {
-    match Builtin::of(arguments[0]) {
-        _ if confined::is_confined() => confined::call(arguments),
-        Some(builtin) => builtin.run(&arguments[1..]),
-        None => enter(mutator(), Specialization::find(arguments, false)?, arguments),
+    thread_local! {
+        static SITE: Site = Site::default();
     }
+    SITE.with(|site| call_at(mutator(), site, arguments, false))
 }
 
 fn in_latest_world<T>(work: impl FnOnce() -> T) -> T {

@@ -12,6 +12,7 @@ pub const OWN_LENGTH_OFFSET: u32 = std::mem::offset_of!(ArrayHeader, own_length)
 pub const EXTENTS_OFFSET: u32 = size_of::<ArrayHeader>() as u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
 pub struct Array(Object);
 
 impl Handle for Array {
@@ -63,6 +64,7 @@ impl Array {
         array
     }
 
+    #[inline]
     pub fn value(self) -> Value {
         self.0.value()
     }
@@ -105,6 +107,7 @@ impl Array {
         self.header().data
     }
 
+    #[inline]
     pub fn owner(self) -> Value {
         self.header().owner
     }
@@ -197,6 +200,7 @@ impl Array {
         if is_ours { (self.data() as usize - start).checked_div(self.step()).unwrap_or(usize::MAX >> 2) } else { 0 }
     }
 
+    #[inline]
     pub fn set_length(self, length: usize) {
         assert!(self.is_vector() && length <= self.capacity());
         self.header().length = length;
@@ -224,8 +228,8 @@ impl Array {
         Ok(())
     }
 
-    /// The type of the buffer that this vector grows into.
-    pub fn buffer_type(self) -> DataType {
-        instantiate::datatype(Known::Memory.name(), &[self.element_type()])
+    /// The type of the buffer that a vector of these elements grows into.
+    pub fn buffer_type(element: Value) -> DataType {
+        instantiate::datatype(Known::Memory.name(), &[element])
     }
 }

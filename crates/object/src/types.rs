@@ -121,6 +121,7 @@ impl Term {
 }
 
 impl TypeName {
+    #[inline]
     pub fn kind(self) -> TypeKind {
         [TypeKind::Abstract, TypeKind::Primitive, TypeKind::Struct, TypeKind::Mutable][self.kind_number() as usize]
     }
@@ -175,14 +176,17 @@ impl DataType {
         self.is_a(Known::Type).then(|| self.parameters()[0])
     }
 
+    #[inline]
     pub fn is_mutable(self) -> bool {
         self.name().kind() == TypeKind::Mutable
     }
 
+    #[inline]
     pub fn is_abstract(self) -> bool {
         self.name().kind() == TypeKind::Abstract
     }
 
+    #[inline]
     pub fn is_primitive(self) -> bool {
         self.name().kind() == TypeKind::Primitive
     }

@@ -122,19 +122,27 @@ lane_total(lanes::Tuple) = :(op($(lane_total(lanes[1:2:end])), $(lane_total(lane
     return $(lane_total(LANES)), i
 end
 
-function reduce_block(f, op, A::AbstractArray, i::Int, stop::Int)
-    x = f(@inbounds A[i])
-    if op isa Union{typeof(+),typeof(add_sum)} && x isa Union{Float32,Float64} && stop - i >= length(LANES) - 1
-        total, i = reduce_lanes(f, op, A, x, i, stop)
-    elseif i < stop
-        total = op(x, f(@inbounds A[i+=1]))
-    else
-        return reduce_first(op, x)
-    end
+# Too few elements for the lanes.
+const SHORT_REDUCTION = length(LANES) - 1
+
+@inline function reduce_rest(f, op, A::AbstractArray, total, i::Int, stop::Int)
     while i < stop
         total = op(total, f(@inbounds A[i+=1]))
     end
     return total
+end
+
+# Reduces from index `i`, whose value is `x`, strictly from the left.
+@inline reduce_in_turn(f, op, A::AbstractArray, x, i::Int, stop::Int) =
+    i < stop ? reduce_rest(f, op, A, op(x, f(@inbounds A[i+1])), i + 1, stop) : reduce_first(op, x)
+
+function reduce_block(f, op, A::AbstractArray, i::Int, stop::Int)
+    x = f(@inbounds A[i])
+    if op isa Union{typeof(+),typeof(add_sum)} && x isa Union{Float32,Float64} && stop - i >= SHORT_REDUCTION
+        total, i = reduce_lanes(f, op, A, x, i, stop)
+        return reduce_rest(f, op, A, total, i, stop)
+    end
+    return reduce_in_turn(f, op, A, x, i, stop)
 end
 
 function reduce_pairwise(f, op, A::AbstractArray, start::Int, stop::Int)
@@ -148,7 +156,9 @@ end
 @inline reduction(f, op, iterator, ::Colon, init) = fold_or_empty(f, op, init, iterator)
 @inline function reduction(f, op, A::AbstractArray, ::Colon, init::NoInit)
     A isa Array || IndexStyle(A) isa IndexLinear || return fold_or_empty(f, op, init, A)
-    return isempty(A) ? mapreduce_empty(f, op, eltype(A)) : reduce_pairwise(f, op, A, Int(firstindex(A)), Int(lastindex(A)))
+    start, stop = Int(firstindex(A)), Int(lastindex(A))
+    stop < start && return mapreduce_empty(f, op, eltype(A))
+    return stop - start < SHORT_REDUCTION ? reduce_in_turn(f, op, A, f(@inbounds A[start]), start, stop) : reduce_pairwise(f, op, A, start, stop)
 end
 
 "Combines `f` of each element with an associative `op`, starting from `init`, or along `dims` of an array."

@@ -213,6 +213,14 @@ contains(haystack::AbstractString, needle) = occursin(needle, haystack)
 contains(needle) = Fix2(contains, needle)
 
 in(c::AbstractChar, s::AbstractString) = next_span(c, s, 1)[1] > 0
+@inline function in(c::Char, s::ByteString)
+    (isascii(c) && ncodeunits(s) <= 16) || return next_span(c, s, 1)[1] > 0
+    is_found = false
+    for i in 1:ncodeunits(s)
+        is_found |= @inbounds(codeunit(s, i)) === c % UInt8
+    end
+    return is_found
+end
 in(::AbstractString, ::AbstractString) = error("use occursin(needle, haystack) for string containment")
 
 "Whether a string starts with a string, a regex, or one of some characters."

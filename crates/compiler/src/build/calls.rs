@@ -22,6 +22,8 @@ const DEEPEST_INLINING: usize = 200;
 struct How {
     is_inbounds: bool,
     inlining: Inlining,
+    /// One of several guesses, which would multiply with those in an inlined body.
+    is_one_of_many: bool,
 }
 
 impl Builder {
@@ -32,7 +34,7 @@ impl Builder {
     /// The interpreter's record of this body for the types of these arguments.
     pub(super) fn profile_of(&self, context: &Context, arguments: &[Id]) -> Option<&'static Specialization> {
         // A body whose every value has one type has nothing to guess.
-        if context.findings().values.iter().all(|fact| fact.is_leaf() || *fact == Fact::Never) {
+        if context.findings().is_typed() {
             return None;
         }
         let key = |fact: &Fact| fact.ty().cast::<DataType>().filter(|_| fact.is_leaf()).map(DataType::index);
@@ -42,7 +44,7 @@ impl Builder {
     }
 
     pub(super) fn call_statement(&mut self, values: &[Id], is_inbounds: bool, inlining: Inlining, known: Fact) -> Id {
-        let how = How { is_inbounds, inlining };
+        let how = How { is_inbounds, inlining, is_one_of_many: false };
         let facts = self.facts(values);
         if facts.contains(&Fact::Never) {
             return self.undefined;
@@ -53,8 +55,8 @@ impl Builder {
         }
         let callee = self.resolve(&facts);
         let is_open = |callee: &Callee| match callee {
-            Callee::Builtin(..) => !is_builtin && !facts.iter().all(|fact| fact.is_leaf()),
-            _ => matches!(callee, Callee::Dynamic(_) | Callee::Method(_, false)),
+            Callee::Method(context, false) => !context.is_trivial(),
+            _ => matches!(callee, Callee::Dynamic(_) | Callee::Generic(..)),
         };
         let is_guessable =
             is_open(&callee) || matches!(&callee, Callee::Split(_, cases) if cases.iter().any(|case| is_open(&case.1)));
@@ -75,7 +77,7 @@ impl Builder {
         let guesses: Vec<_> = seen.into_iter().filter(is_possible).collect();
         let mut arrivals = Vec::new();
         let mut misses = Vec::new();
-        self.guess(&guesses, &mut Operands::from_slice(values), 0, how, &mut arrivals, &mut misses);
+        self.guess(&guesses, &mut Operands::from_slice(values), 0, How { is_one_of_many: guesses.len() > 2, ..how }, &mut arrivals, &mut misses);
         if self.merge(misses).is_some() {
             self.current.inspect(|&block| self.graph[block].is_cold |= !arrivals.is_empty());
             let result = self.dynamic(values, how, callee.result());
@@ -139,7 +141,7 @@ impl Builder {
         match *callee {
             Callee::Constant(value) => self.constant(value),
             Callee::Argument(position, _) => values[position],
-            Callee::Builtin(builtin, ref sources, result) => {
+            Callee::Builtin(builtin, ref sources, result) | Callee::Generic(builtin, ref sources, result) => {
                 let operand = |source: &Passed| match *source {
                     Passed::Argument(position) => values[position],
                     Passed::Constant(value) => self.constant(value),
@@ -182,7 +184,7 @@ impl Builder {
         match spread {
             Spread::Fields(count) => elements.extend((1..=count).map(|number| self.field(group, number))),
             Spread::Iterated(count, iterate) => {
-                let how = How { is_inbounds: false, inlining: Inlining::ByCost };
+                let how = How { is_inbounds: false, inlining: Inlining::ByCost, is_one_of_many: false };
                 let mut call = vec![self.constant(iterate), group];
                 for step in 0..=count {
                     let next = self.call(&call, how);
@@ -199,6 +201,7 @@ impl Builder {
     fn method(&mut self, context: &'static Context, is_callable: bool, values: &[Id], how: How) -> Id {
         let result = context.result().untested();
         let is_wanted = match how.inlining {
+            Inlining::ByCost if how.is_one_of_many && !context.findings().is_typed() => context.is_trivial(),
             Inlining::ByCost => context.is_worth_inlining(),
             Inlining::Always => !context.is_recursive.get(),
             Inlining::Never => false,
@@ -266,7 +269,7 @@ impl Builder {
                 return self.apply(
                     &Callee::Split(0, cases),
                     operands,
-                    How { is_inbounds: is_unchecked, inlining: Inlining::ByCost },
+                    How { is_inbounds: is_unchecked, inlining: Inlining::ByCost, is_one_of_many: false },
                     false,
                 );
             }

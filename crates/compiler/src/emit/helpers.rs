@@ -134,7 +134,21 @@ helpers! {
         relations::isa(value, ty)
     }
 
-    Pure I8 fn identical(a: Value, b: Value) -> bool {
+    Runtime I8 fn same_bytes(a: JuliaString, b: JuliaString) -> bool {
+        a.bytes() == b.bytes()
+    }
+
+    /// False if it throws.
+    Any I8 fn reserve(thread: &Mutator, vector: Array, buffer_type: DataType, front: usize, capacity: usize) -> bool {
+        thread.collect_if_due();
+        vector.reserve(buffer_type, front, capacity).map_err(Thrown::from).is_ok()
+    }
+
+    Runtime I64 fn front_room(vector: Array) -> usize {
+        vector.front_room()
+    }
+
+    Runtime I8 fn identical(a: Value, b: Value) -> bool {
         limpid_object::identical(a, b)
     }
 

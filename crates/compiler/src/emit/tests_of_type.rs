@@ -178,7 +178,18 @@ impl Emitter<'_> {
                 if is_unique_word(a.fact) || is_unique_word(b.fact) {
                     return is_same;
                 }
-                self.out.either(is_same, false, |out| out.truth(true), |out| out.help(to::identical(), &words))
+                let by_contents = |out: &mut Assembler| {
+                    if shared != Some(Known::JuliaString.datatype()) {
+                        return out.help(to::identical(), &words);
+                    }
+                    let lengths = words.map(|string| out.load(Type::I64, Address::safe(string, 0, Region::Immutable)));
+                    // A string ends with a zero, so even an empty one has a first byte.
+                    let firsts = words.map(|string| out.load(Type::I8, Address::safe(string, 8, Region::Bits)));
+                    let [is_as_long, starts_alike] = [lengths, firsts].map(|[a, b]| out.test(Test::Equal, a, b));
+                    let may_be_same = out.both(is_as_long, starts_alike);
+                    out.either(may_be_same, false, |out| out.help(to::same_bytes(), &words), |out| out.truth(false))
+                };
+                self.out.either(is_same, false, |out| out.truth(true), by_contents)
             }
         }
     }

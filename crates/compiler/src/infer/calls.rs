@@ -32,6 +32,8 @@ pub enum Callee {
     /// The call gives one of its arguments.
     Argument(usize, Fact),
     Builtin(Builtin, SmallVec<[Passed; 4]>, Fact),
+    /// A builtin whose operands are too little known for it to become instructions.
+    Generic(Builtin, SmallVec<[Passed; 4]>, Fact),
     /// The one method that is called. The flag is set if it may be called without dispatch, else it may only be inlined.
     Method(&'static Context, bool),
     /// The argument at this position is a union: what the call means for each member.
@@ -69,6 +71,11 @@ impl Passed {
 }
 
 impl Context {
+    /// It is small, and makes no call that is left to run time.
+    pub fn is_trivial(&self) -> bool {
+        self.is_worth_inlining() && self.findings().cost < DYNAMIC_COST
+    }
+
     pub fn is_worth_inlining(&self) -> bool {
         match self.body.code.flags.inlining {
             _ if self.is_recursive.get() => false,
@@ -87,7 +94,7 @@ impl Callee {
     pub fn result(&self) -> Fact {
         match self {
             Callee::Constant(value) => Fact::Constant(*value),
-            Callee::Argument(_, fact) | Callee::Builtin(_, _, fact) | Callee::Dynamic(fact) => *fact,
+            Callee::Argument(_, fact) | Callee::Builtin(_, _, fact) | Callee::Generic(_, _, fact) | Callee::Dynamic(fact) => *fact,
             Callee::Method(context, _) => context.result().untested(),
             Callee::Split(_, cases) => {
                 cases.iter().fold(Fact::Never, |joined, case| joined.join(case.1.result().untested()))
@@ -115,7 +122,7 @@ impl Callee {
             Callee::Method(_, true) => INVOKE_COST,
             Callee::Split(_, cases) => cases.iter().map(|case| 1 + case.1.cost()).sum(),
             Callee::Splat(_, callee) => callee.cost(),
-            Callee::Method(_, false) | Callee::Dynamic(_) => DYNAMIC_COST,
+            Callee::Method(_, false) | Callee::Generic(..) | Callee::Dynamic(_) => DYNAMIC_COST,
         }
     }
 }
@@ -225,6 +232,7 @@ impl Inference {
         };
         match result {
             Fact::Constant(value) if cannot_fail => Callee::Constant(value),
+            _ if result != Fact::Never && is_generic(builtin, &arguments) => Callee::Generic(builtin, sources, result),
             _ => Callee::Builtin(builtin, sources, result),
         }
     }
@@ -393,6 +401,15 @@ impl Inference {
             }
         }
         Some(self.context(body, static_parameters, None, &facts))
+    }
+}
+
+fn is_generic(builtin: Builtin, arguments: &[Fact]) -> bool {
+    let has_layout = |fact: &Fact| fact.cases().iter().all(|case| case.exact_type().is_some() || fixed_elements(case.ty()).is_some());
+    match builtin {
+        Builtin::Identical | Builtin::Isa | Builtin::TypeOf | Builtin::TypeAssert | Builtin::Tuple | Builtin::IfElse => false,
+        _ if builtin.intrinsic().is_some() => !arguments.iter().all(|fact| fact.is_leaf()),
+        _ => !arguments.first().is_none_or(has_layout),
     }
 }
 

@@ -65,6 +65,13 @@ enum Progress {
     Done,
 }
 
+impl Findings {
+    /// Whether every value has one of a few known types.
+    pub fn is_typed(&self) -> bool {
+        self.values.iter().all(|fact| *fact == Fact::Never || fact.is_leaf() || fact.cases().iter().all(|case| case.is_leaf()))
+    }
+}
+
 impl Context {
     pub fn result(&self) -> Fact {
         self.result.get()

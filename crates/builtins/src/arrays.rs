@@ -153,7 +153,11 @@ pub fn shift(arguments: &[Value]) -> Outcome<Value> {
 
 pub fn reserve(arguments: &[Value]) -> Outcome<Value> {
     let vector = vector(arguments[0])?;
-    vector.reserve(Array::buffer_type(vector.element_type()), integer(arguments[1])? as usize, integer(arguments[2])? as usize)?;
+    vector.reserve(
+        Array::buffer_type(vector.element_type()),
+        integer(arguments[1])? as usize,
+        integer(arguments[2])? as usize,
+    )?;
     Ok(arguments[0])
 }
 

@@ -21,7 +21,7 @@ bitflags! {
         /// Told apart from an equal object.
         const IDENTIFIED = 2;
         const ESCAPES = 4;
-        /// Escapes only on the way to a throw that leaves the function, where a copy can stand in for it.
+        /// Escapes only on the way to a throw after which nothing uses it, where a copy can stand in for it.
         const THROWN = 8;
         const RETURNED = 16;
         /// Lives on into the next iteration of a loop.
@@ -65,16 +65,16 @@ enum Relation {
 enum User {
     /// An instruction and its block, with the operand's position.
     Instruction(Id, Block, usize),
-    /// A block parameter, and whether the edge leads back.
-    Parameter(Id, bool),
-    Return,
+    /// A block parameter and its block, and whether the edge leads back.
+    Parameter(Id, Block, bool),
+    Return(Block),
 }
 
 pub struct Escapes<'a> {
     function: &'a Function,
     world: World,
     users: HashMap<Id, Vec<User>>,
-    /// The blocks from which control can only throw, out of the function.
+    /// The blocks from which control can only throw.
     pub doomed: HashSet<Block>,
     looping: HashSet<Block>,
 }
@@ -128,14 +128,14 @@ impl<'a> Escapes<'a> {
                 edge.arguments
                     .iter()
                     .zip(&graph[edge.target].parameters)
-                    .for_each(|(&value, &to)| _ = add(value, User::Parameter(to, leads_back)));
+                    .for_each(|(&value, &to)| _ = add(value, User::Parameter(to, edge.target, leads_back)));
                 if leads_back && !flow.dominates(edge.target, block) {
                     escapes.looping.extend(&flow.order);
                 }
             }
             match &data.exit {
-                Exit::Return(values) => _ = add(values[0], User::Return),
-                Exit::Try(_) => {}
+                Exit::Return(values) => _ = add(values[0], User::Return(block)),
+                Exit::Try(edges) => _ = escapes.doomed.contains(&edges[0].target).then(|| escapes.doomed.insert(block)),
                 _ if graph.successors(block).all(|next| escapes.doomed.contains(&next)) => {
                     _ = escapes.doomed.insert(block)
                 }
@@ -157,7 +157,7 @@ impl<'a> Escapes<'a> {
                 if !is_template && !is_new {
                     continue;
                 }
-                let Usage { itself, within } = self.usage(id, is_template);
+                let Usage { itself, within } = self.usage(id, block, is_template);
                 let outlives = Uses::ESCAPES | Uses::RETURNED;
                 if is_template && !(itself | within).intersects(outlives | Uses::WRITTEN | Uses::IDENTIFIED) {
                     homes.insert(id, Home::Template);
@@ -171,18 +171,27 @@ impl<'a> Escapes<'a> {
         homes
     }
 
-    /// Follows a value, and with `is_deep` what is loaded from it too.
-    pub fn usage(&self, root: Id, is_deep: bool) -> Usage {
-        let mut walk =
-            Walk { escapes: self, is_deep, usage: Usage::default(), seen: HashSet::default(), pending: Vec::new() };
+    /// Follows a value from the block that defines it, and with `is_deep` what is loaded from it too.
+    pub fn usage(&self, root: Id, home: Block, is_deep: bool) -> Usage {
+        let mut walk = Walk {
+            escapes: self,
+            is_deep,
+            usage: Usage::default(),
+            seen: HashSet::default(),
+            pending: Vec::new(),
+            handlers: Vec::new(),
+        };
+        let mut used_in = HashSet::default();
         walk.follow(root, Relation::Is(0));
         while let Some((value, relation)) = walk.pending.pop() {
             for &user in self.users.get(&value).into_iter().flatten() {
+                let (User::Return(block) | User::Parameter(_, block, _) | User::Instruction(_, block, _)) = user;
+                used_in.insert(block);
                 match user {
-                    User::Return => {
+                    User::Return(_) => {
                         walk.note(relation, if relation == Relation::Around { Uses::ESCAPES } else { Uses::RETURNED })
                     }
-                    User::Parameter(parameter, leads_back) => {
+                    User::Parameter(parameter, _, leads_back) => {
                         walk.note(relation, if leads_back { Uses::CARRIED } else { Uses::empty() });
                         walk.follow(parameter, relation);
                     }
@@ -191,6 +200,18 @@ impl<'a> Escapes<'a> {
                 if walk.usage.itself.contains(Uses::ESCAPES) {
                     return Usage::UNKNOWN;
                 }
+            }
+        }
+        // A handler that gets a copy in its exception must not be able to reach the original too.
+        let graph = &self.function.graph;
+        let is_callers = matches!(graph[root].op, Op::Parameter) && !walk.handlers.is_empty();
+        let mut reached = HashSet::from_iter([home]);
+        while let Some(block) = walk.handlers.pop() {
+            if is_callers || block != home && used_in.contains(&block) {
+                return Usage::UNKNOWN;
+            }
+            if reached.insert(block) {
+                walk.handlers.extend(graph.successors(block));
             }
         }
         walk.usage
@@ -203,6 +224,8 @@ struct Walk<'a> {
     usage: Usage,
     seen: HashSet<(Id, Relation)>,
     pending: Vec<(Id, Relation)>,
+    /// Where control goes when an exception that may hold the object is caught.
+    handlers: Vec<Block>,
 }
 
 impl Walk<'_> {
@@ -244,14 +267,31 @@ impl Walk<'_> {
     }
 
     fn instruction(&mut self, id: Id, block: Block, position: usize, relation: Relation) {
+        let before = self.usage;
+        self.usage.itself.remove(Uses::THROWN);
+        self.usage.within.remove(Uses::THROWN);
+        self.operation(id, block, position, relation);
         let graph = &self.escapes.function.graph;
-        let (node, data) = (&graph[id], &graph[block]);
-        let is_handled = matches!(data.exit, Exit::Try(_)) && data.body.last() == Some(&id);
-        let thrown = if is_handled { Uses::ESCAPES } else { Uses::THROWN };
+        if (self.usage.itself | self.usage.within).contains(Uses::THROWN) {
+            // In a doomed block the throw may come from any instruction after this one.
+            let mut blocks = vec![block];
+            while let Some(block) = blocks.pop() {
+                let edges = graph[block].exit.edges();
+                let onward = if let Exit::Try(_) = graph[block].exit { &edges[..1] } else { edges };
+                self.handlers.extend(edges[onward.len()..].iter().map(|edge| edge.target));
+                blocks.extend(onward.iter().map(|edge| edge.target).filter(|_| self.escapes.doomed.contains(&block)));
+            }
+        }
+        self.usage = Usage { itself: self.usage.itself | before.itself, within: self.usage.within | before.within };
+    }
+
+    fn operation(&mut self, id: Id, block: Block, position: usize, relation: Relation) {
+        let graph = &self.escapes.function.graph;
+        let (node, thrown) = (&graph[id], Uses::THROWN);
         if self.escapes.doomed.contains(&block) {
             // There, whatever takes the object takes its copy, and nothing else may look at the original.
             match node.op {
-                Op::Dynamic(..) | Op::Builtin(..) if node.ty == Fact::Never => return self.note(relation, thrown),
+                Op::Builtin(..) if node.ty == Fact::Never => return self.note(relation, thrown),
                 Op::Dynamic(..) => return self.note(relation, thrown),
                 Op::Narrow | Op::Builtin(Builtin::Tuple | Builtin::Isa | Builtin::TypeOf, _) => {}
                 Op::Builtin(Builtin::New, _) if !node.ty.exact_type().is_none_or(DataType::is_mutable) => {}
@@ -268,7 +308,7 @@ impl Walk<'_> {
             Op::Invoke(unit) => {
                 let Usage { itself, within } =
                     unit.usage(position, self.is_deep || relation == Relation::Around, self.escapes.world);
-                let here = |uses: Uses| if uses.contains(Uses::THROWN) { uses | thrown } else { uses } - Uses::RETURNED - Uses::CARRIED;
+                let here = |uses: Uses| uses - Uses::RETURNED - Uses::CARRIED;
                 self.note(relation, here(itself));
                 self.note_contents(relation, here(within));
                 if itself.contains(Uses::RETURNED) {
@@ -298,7 +338,9 @@ impl Walk<'_> {
             (Identical, _) if !may_hold_mutable(graph[node.operands[1 - position]].ty) => {}
             (Identical, _) => self.note(relation, Uses::IDENTIFIED),
             // A pointer is valid only while its array is, wherever that lies.
-            (ArrayPointer, 0) if is_typed() && !may_hold_mutable(limpid_builtins::element_fact(graph[node.operands[0]].ty)) => {
+            (ArrayPointer, 0)
+                if is_typed() && !may_hold_mutable(limpid_builtins::element_fact(graph[node.operands[0]].ty)) =>
+            {
                 self.note(relation, Uses::WRITTEN);
             }
             (IfElse, 1..) => self.follow(id, relation),

@@ -123,7 +123,7 @@ impl Unit {
         let is_direct = self.context.is_recursive.get() && !source.graph.nodes.iter().any(calls_others);
         loop {
             self.usages.borrow_mut().insert((position, is_deep), if is_direct { usage } else { Usage::UNKNOWN });
-            let before = std::mem::replace(&mut usage, escapes.usage(parameter, is_deep));
+            let before = std::mem::replace(&mut usage, escapes.usage(parameter, Block::ENTRY, is_deep));
             if !is_direct || before == usage {
                 self.usages.borrow_mut().insert((position, is_deep), usage);
                 return usage;

@@ -102,7 +102,8 @@ impl Object {
         // A vector load that straddles two cache lines costs two, so long runs of numbers start on a line.
         let is_aligned = bytes >= SMALLEST_ALIGNED_BYTES && !shape.has_references();
         let spare = if is_aligned { CACHE_LINE_BYTES.div_ceil(step) } else { 0 };
-        let object = Object::try_allocate(index, bytes.checked_add(shape.size as usize + spare * step).ok_or(OutOfMemory)?)?;
+        let object =
+            Object::try_allocate(index, bytes.checked_add(shape.size as usize + spare * step).ok_or(OutOfMemory)?)?;
         // SAFETY: the object has the fixed part, and then `bytes` bytes and the spare ones.
         unsafe {
             let start = object.data().add(shape.size as usize);

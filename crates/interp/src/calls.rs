@@ -82,7 +82,11 @@ fn run_forward(forward: &Forward, arguments: &[Value]) -> Outcome<Value> {
 
 #[inline(never)]
 fn enter_frame(thread: &Mutator, target: &'static Specialization, arguments: &[Value]) -> Outcome<Value> {
-    let cost = if target.has_compiled_loop.get() { REPEATED_LOOP_HEAT } else { CALL_HEAT + target.body.code.statements.len().min(32) as u32 };
+    let cost = if target.has_compiled_loop.get() {
+        REPEATED_LOOP_HEAT
+    } else {
+        CALL_HEAT + target.body.code.statements.len().min(32) as u32
+    };
     if target.warm(cost) {
         target.heat.set(0);
         TIERS.get().inspect(|tiers| tiers.compile(target));

@@ -148,7 +148,10 @@ impl Frame<'_> {
             self.running.has_compiled_loop.set(true);
             self.running.heat.set(0);
         }
-        let Some(outcome) = TIERS.get().and_then(|tiers| tiers.run_loop(self.running, header, self.slots, is_hot)) else { return Ok(header) };
+        let Some(outcome) = TIERS.get().and_then(|tiers| tiers.run_loop(self.running, header, self.slots, is_hot))
+        else {
+            return Ok(header);
+        };
         // The code around a compiled loop is likely to be hot too.
         self.running.warm(LOOP_ENTRY_HEAT);
         outcome

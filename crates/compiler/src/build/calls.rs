@@ -77,7 +77,14 @@ impl Builder {
         let guesses: Vec<_> = seen.into_iter().filter(is_possible).collect();
         let mut arrivals = Vec::new();
         let mut misses = Vec::new();
-        self.guess(&guesses, &mut Operands::from_slice(values), 0, How { is_one_of_many: guesses.len() > 2, ..how }, &mut arrivals, &mut misses);
+        self.guess(
+            &guesses,
+            &mut Operands::from_slice(values),
+            0,
+            How { is_one_of_many: guesses.len() > 2, ..how },
+            &mut arrivals,
+            &mut misses,
+        );
         if self.merge(misses).is_some() {
             self.current.inspect(|&block| self.graph[block].is_cold |= !arrivals.is_empty());
             let result = self.dynamic(values, how, callee.result());

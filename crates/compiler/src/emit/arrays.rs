@@ -186,10 +186,14 @@ impl Emitter<'_> {
                 let length = self.integers(&operands[1..])?[0];
                 self.out.store(array.header(LENGTH_OFFSET), length);
             }
-            Builtin::VectorFrontRoom if is_vector => return Some(Held::int(self.out.help(to::front_room(), &[array.object]))),
+            Builtin::VectorFrontRoom if is_vector => {
+                return Some(Held::int(self.out.help(to::front_room(), &[array.object])));
+            }
             Builtin::VectorReserve if is_vector => {
-                let (room, buffer_type) = (self.integers(&operands[1..])?, self.out.word(Array::buffer_type(array.element_type()).value()));
-                let has_room = self.out.help(to::reserve(), &[self.thread, array.object, buffer_type, room[0], room[1]]);
+                let (room, buffer_type) =
+                    (self.integers(&operands[1..])?, self.out.word(Array::buffer_type(array.element_type()).value()));
+                let has_room =
+                    self.out.help(to::reserve(), &[self.thread, array.object, buffer_type, room[0], room[1]]);
                 self.check(has_room, |_| {});
             }
             Builtin::VectorShift if is_vector => {

@@ -94,7 +94,10 @@ impl Callee {
     pub fn result(&self) -> Fact {
         match self {
             Callee::Constant(value) => Fact::Constant(*value),
-            Callee::Argument(_, fact) | Callee::Builtin(_, _, fact) | Callee::Generic(_, _, fact) | Callee::Dynamic(fact) => *fact,
+            Callee::Argument(_, fact)
+            | Callee::Builtin(_, _, fact)
+            | Callee::Generic(_, _, fact)
+            | Callee::Dynamic(fact) => *fact,
             Callee::Method(context, _) => context.result().untested(),
             Callee::Split(_, cases) => {
                 cases.iter().fold(Fact::Never, |joined, case| joined.join(case.1.result().untested()))
@@ -405,9 +408,16 @@ impl Inference {
 }
 
 fn is_generic(builtin: Builtin, arguments: &[Fact]) -> bool {
-    let has_layout = |fact: &Fact| fact.cases().iter().all(|case| case.exact_type().is_some() || fixed_elements(case.ty()).is_some());
+    let has_layout = |fact: &Fact| {
+        fact.cases().iter().all(|case| case.exact_type().is_some() || fixed_elements(case.ty()).is_some())
+    };
     match builtin {
-        Builtin::Identical | Builtin::Isa | Builtin::TypeOf | Builtin::TypeAssert | Builtin::Tuple | Builtin::IfElse => false,
+        Builtin::Identical
+        | Builtin::Isa
+        | Builtin::TypeOf
+        | Builtin::TypeAssert
+        | Builtin::Tuple
+        | Builtin::IfElse => false,
         _ if builtin.intrinsic().is_some() => !arguments.iter().all(|fact| fact.is_leaf()),
         _ => !arguments.first().is_none_or(has_layout),
     }

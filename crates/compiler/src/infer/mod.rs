@@ -68,7 +68,9 @@ enum Progress {
 impl Findings {
     /// Whether every value has one of a few known types.
     pub fn is_typed(&self) -> bool {
-        self.values.iter().all(|fact| *fact == Fact::Never || fact.is_leaf() || fact.cases().iter().all(|case| case.is_leaf()))
+        self.values
+            .iter()
+            .all(|fact| *fact == Fact::Never || fact.is_leaf() || fact.cases().iter().all(|case| case.is_leaf()))
     }
 }
 

@@ -27,7 +27,11 @@ function read_digits!(reading::Reading, least::Int, most::Int)
 end
 
 function read_literal!(reading::Reading, literal::String)
-    startswith(SubString(reading.text, reading.position), literal) || return false
+    before = reading.position - 1
+    before + ncodeunits(literal) <= ncodeunits(reading.text) || return false
+    for i in 1:ncodeunits(literal)
+        codeunit(reading.text, before + i) == codeunit(literal, i) || return false
+    end
     reading.position += ncodeunits(literal)
     return true
 end
@@ -44,17 +48,20 @@ function read_name!(reading::Reading, names::Vector{String})
     return found
 end
 
+@noinline function read_word!(reading::Reading, code::Char, locale::DateLocale)
+    names = code == 'u' ? locale.months_abbr : code == 'U' ? locale.months :
+            code == 'e' ? locale.days_of_week_abbr : code == 'E' ? locale.days_of_week : ["AM", "PM"]
+    found = read_name!(reading, names)
+    code in ('u', 'U') && (reading.month = found)
+    code == 'p' && (reading.half = found == 1 ? AM : PM)
+    return found > 0
+end
+
 # A number that another follows directly has as many digits as its directive has letters.
 function read_directive!(reading::Reading, directive::Directive, is_packed::Bool, locale::DateLocale)
     code = directive.code
     code == LITERAL && return read_literal!(reading, directive.text)
-    code in "uU" && return (reading.month = read_name!(reading, code == 'u' ? locale.months_abbr : locale.months)) > 0
-    code in "eE" && return read_name!(reading, code == 'e' ? locale.days_of_week_abbr : locale.days_of_week) > 0
-    if code == 'p'
-        found = read_name!(reading, ["AM", "PM"])
-        reading.half = found == 1 ? AM : PM
-        return found > 0
-    end
+    code in ('u', 'U', 'e', 'E', 'p') && return read_word!(reading, code, locale)
     is_year = code == 'y' || code == 'Y'
     is_negative = is_year && !read_literal!(reading, "+") && read_literal!(reading, "-")
     start, width = reading.position, ncodeunits(directive.text)

@@ -22,11 +22,15 @@ end
 
 function read_string!(s::Scanner, may_be_multiline::Bool)
     mark = upcoming(s)
-    is_multiline = may_be_multiline && accept!(s, mark^3)
+    is_multiline = may_be_multiline && accept!(s, mark == '"' ? "\"\"\"" : "'''")
     is_multiline ? accept_newline!(s) : accept!(s, mark)
+    is_plain(c::Char) = c != mark && !is_control(c) && (c != '\\' || mark == '\'')
+    opening = take_while!(is_plain, s)
+    !is_multiline && accept!(s, mark) && return String(opening)
     out = IOBuffer()
+    write(out, opening)
     while true
-        write(out, take_while!(c -> c != mark && !is_control(c) && (c != '\\' || mark == '\''), s))
+        write(out, take_while!(is_plain, s))
         if !is_multiline && accept!(s, mark)
             break
         elseif upcoming(s) == mark
@@ -47,36 +51,49 @@ function read_string!(s::Scanner, may_be_multiline::Bool)
     return String(take!(out))
 end
 
-# Whether `text` is digits, with single underscores between them.
-is_digits(text::AbstractString, is_digit::Function=isdigit) =
-    all(group -> !isempty(group) && all(is_digit, group), eachsplit(text, '_'))
-
-unsigned_part(text::AbstractString) = startswith(text, ('+', '-')) ? text[2:end] : text
-
-# An integer has the first of these types that can hold it.
-function narrowest(types::Tuple, digits::AbstractString, base::Int)
-    for T in types
-        value = Base.tryparse(T, replace(digits, '_' => ""); base)
-        value === nothing || return value
+# Reads digits with single underscores between them, and tells whether there were any.
+function accept_digits!(s::Scanner, is_digit::Function=isdigit)
+    while is_digit(upcoming(s))
+        while is_digit(upcoming(s))
+            s.position += 1
+        end
+        accept!(s, '_') || return true
     end
+    return false
 end
 
-# The number that `word` spells, or `nothing`.
-function number_value(word::AbstractString)
-    ncodeunits(word) < 19 && word[1] != '0' && all(isdigit, word) && return Base.parse(Int64, word)
-    for (prefix, base, is_digit) in (("0x", 16, isxdigit), ("0o", 8, in('0':'7')), ("0b", 2, in("01")))
-        startswith(word, prefix) || continue
-        return is_digits(word[3:end], is_digit) ? narrowest((UInt64, UInt128, BigInt), word[3:end], base) : nothing
-    end
-    size = unsigned_part(word)
-    size == "nan" && return NaN
-    size == "inf" && return word[1] == '-' ? -Inf : Inf
-    mantissa, exponent... = split(size, ('e', 'E'); limit=2)
-    whole, fraction... = split(mantissa, '.'; limit=2)
-    is_digits(whole) && (whole == "0" || whole[1] != '0') && all(is_digits, fraction) &&
-        all(is_digits ∘ unsigned_part, exponent) || return nothing
-    isempty(exponent) && isempty(fraction) && return narrowest((Int64, Int128, BigInt), word, 10)
-    return Base.tryparse(Float64, replace(word, '_' => ""))
+accept_sign!(s::Scanner) = accept!(s, '+') || accept!(s, '-')
+
+function digits_since(s::Scanner, start::Int)
+    text = SubString(s.text, start, s.position - 1)
+    return '_' in text ? SubString(replace(text, '_' => "")) : text
+end
+
+# An integer has the first of `T`, `Wide` and `BigInt` that can hold it.
+function integer_value(::Type{T}, ::Type{Wide}, digits::SubString{String}, base::Int) where {T,Wide}
+    return @something Base.tryparse(T, digits; base) Base.tryparse(Wide, digits; base) Base.parse(BigInt, digits; base)
+end
+
+function read_unsigned!(s::Scanner, base::Int, is_digit::Function)
+    start = s.position
+    return accept_digits!(s, is_digit) ? integer_value(UInt64, UInt128, digits_since(s, start), base) : nothing
+end
+
+# The number that comes next, or `nothing`.
+function read_number!(s::Scanner)
+    start = s.position
+    accept!(s, "0x") && return read_unsigned!(s, 16, isxdigit)
+    accept!(s, "0o") && return read_unsigned!(s, 8, in('0':'7'))
+    accept!(s, "0b") && return read_unsigned!(s, 2, in('0':'1'))
+    accept_sign!(s)
+    accept!(s, "nan") && return NaN
+    accept!(s, "inf") && return s.text[start] == '-' ? -Inf : Inf
+    accept!(s, '0') || accept_digits!(s) || return nothing
+    whole_end = s.position
+    accept!(s, '.') && !accept_digits!(s) && return nothing
+    (accept!(s, 'e') || accept!(s, 'E')) && (accept_sign!(s); !accept_digits!(s)) && return nothing
+    digits = digits_since(s, start)
+    return s.position == whole_end ? integer_value(Int64, Int128, digits, 10) : Base.tryparse(Float64, digits)
 end
 
 # Whether `text` has a digit for each `0` of `shape`, and its other characters.
@@ -99,7 +116,7 @@ function moment_value(s::Scanner, word::AbstractString, start::Int)
 end
 
 is_bare(c::Char) = 'a' <= c <= 'z' || 'A' <= c <= 'Z' || isdigit(c) || c == '_' || c == '-'
-take_word!(s::Scanner) = take_while!(c -> is_bare(c) || c in "+.:", s)
+take_word!(s::Scanner) = take_while!(c -> is_bare(c) || c in ('+', '.', ':'), s)
 
 function read_scalar!(s::Scanner)
     start = s.position
@@ -110,8 +127,12 @@ function read_scalar!(s::Scanner)
         has_time = ncodeunits(word) == 10 && has_shape(first(SubString(s.text, s.position), 4), " 00:")
         has_time && accept!(s, ' ') && take_word!(s)
         value = moment_value(s, SubString(s.text, start, s.position - 1), start)
+    elseif ':' in word
+        value = time_value(word)
     else
-        value = ':' in word ? time_value(word) : number_value(word)
+        stop, s.position = s.position, start
+        number = read_number!(s)
+        value = s.position == stop ? number : nothing
     end
     return value === nothing ? fail(s, "failed to parse value", start) : value
 end

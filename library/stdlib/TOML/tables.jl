@@ -10,7 +10,7 @@ function read_key!(s::Scanner)
     parts = String[]
     while true
         skip_spaces!(s)
-        is_quoted = upcoming(s) in "\"'"
+        is_quoted = upcoming(s) in ('"', '\'')
         part = is_quoted ? read_string!(s, false) : String(take_while!(is_bare, s))
         is_quoted || !isempty(part) ||
             fail(s, at_end(s) ? "unexpected end of file, expected a key" : "invalid bare key character")
@@ -21,8 +21,8 @@ function read_key!(s::Scanner)
 end
 
 function read_value!(s::Scanner)
-    upcoming(s) in "\"'" && return read_string!(s, true)
-    upcoming(s) in "[{" || return read_scalar!(s)
+    upcoming(s) in ('"', '\'') && return read_string!(s, true)
+    upcoming(s) in ('[', '{') || return read_scalar!(s)
     (s.depth += 1) > MAX_DEPTH && fail(s, "values are nested more than $MAX_DEPTH levels deep")
     value = accept!(s, '[') ? read_array!(s) : read_inline_table!(s)
     s.depth -= 1

@@ -142,12 +142,16 @@ end
 
 function reverse(s::AbstractString)
     text = as_bytes(s)
-    result = Core.string_new(ncodeunits(text))
-    GC.@preserve result begin
-        p = pointer(result) + ncodeunits(text)
+    n = ncodeunits(text)
+    result = Core.string_new(n)
+    p = pointer(result)
+    GC.@preserve result if isascii(text)
+        for i in 1:n
+            pointerset(p, @inbounds(codeunit(text, n + 1 - i)), i)
+        end
+    else
         for c in text
-            p -= ncodeunits(c)
-            put_piece!(p, c)
+            put_piece!(p + (n -= ncodeunits(c)), c)
         end
     end
     return result

@@ -45,15 +45,17 @@ function run_from!(op, dest::AbstractArray{T}, A::AbstractArray, done::Int, dist
                    widening::Val) where {T}
     origin = Int(firstindex(A))
     phase = rem(done, period)
+    previous = dest[origin+done-1]
     for i in origin+done:Int(lastindex(A))
-        x = @inbounds phase < distance ? running_start(op, init, A[i]) : op(dest[i-distance], A[i])
+        distance == 1 || phase < distance || (previous = @inbounds dest[i-distance])
+        x = @inbounds phase < distance ? running_start(op, init, A[i]) : op(previous, A[i])
         if widening isa Val{true} && !(x isa T)
             W = T <: Number && x isa Number && isconcretetype(eltype(A)) ? promote_type(T, typeof(x)) :
                 promote_typejoin(T, typeof(x))
             return run_from!(op, widened(dest, similar(dest, W), x, i), A, i - origin + 1, distance, period, init,
                              widening)
         end
-        @inbounds dest[i] = x
+        @inbounds dest[i] = previous = convert(T, x)
         phase = phase + 1 == period ? 0 : phase + 1
     end
     return dest

@@ -153,6 +153,16 @@ next_true(B::BitArray, from::Int) = next_bit(identity, B, from)
     return i <= B.len ? i : nothing
 end
 
+# The state is the word being visited, without the bits already given, and its index.
+@inline function iterate(L::LogicalIndex{Int,<:BitArray}, (word, k)::Tuple{UInt64,Int}=(zero(UInt64), 0))
+    chunks = L.mask.chunks
+    while word == 0
+        k < length(chunks) || return nothing
+        word = @inbounds chunks[k+=1]
+    end
+    return ((k - 1) * 64 + trailing_zeros(word) + 1, (word & (word - 0x01), k))
+end
+
 function findnext(B::BitArray, start::Integer)
     start > 0 || throw(BoundsError(B, start))
     return next_true(B, Int(start))

@@ -19,7 +19,7 @@ has_id(id::UInt, ::Tuple{}) = false
 has_id(id::UInt, ids::Tuple) = id === ids[1] || has_id(id, tail(ids))
 
 # `A`, or a copy of the same type if writing to `dest` could change it.
-unalias(dest, A::AbstractArray) = mightalias(dest, A) ? unaliascopy(A) : A
+unalias(dest, A::AbstractArray) = mightalias(dest, A) ? @noinline(unaliascopy(A)) : A
 unalias(dest, x) = x
 
 unaliascopy(x) = x

@@ -69,6 +69,15 @@ function findall(f::Fix2{typeof(in),<:AbstractUnitRange{<:Integer}}, r::Union{Un
     common = intersect(r, f.x)
     return isempty(common) ? (1:0) : (Int(first(common) - first(r)) + 1:Int(last(common) - first(r)) + 1)
 end
+function findall(f::Function, v::Vector)
+    found = Vector{Int}(undef, length(v))
+    n = 0
+    for i in 1:length(found)
+        @inbounds found[n+1] = i
+        n += f(v[i])::Bool
+    end
+    return sizehint_to_length!(resize!(found, n))
+end
 findall(collection) = findall(identity, collection)
 findall(mask::AbstractArray{Bool}) = collect(LogicalIndex(mask))
 

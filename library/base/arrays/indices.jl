@@ -15,7 +15,7 @@ LogicalIndex(mask::AbstractArray{Bool}) = LogicalIndex{keytype(mask)}(mask)
 size(L::LogicalIndex) = (L.sum,)
 collect(L::LogicalIndex{T}) where {T} = copyto!(Vector{T}(undef, L.sum), Generator(identity, L))
 
-@inline function iterate(L::LogicalIndex{T}, from::Int=firstindex(L.mask)) where {T}
+@inline function iterate(L::LogicalIndex{T}, from::Int=Int(firstindex(L.mask))) where {T}
     i = next_true(L.mask, from)
     i === nothing && return nothing
     return (T === Int ? i : CartesianIndex(subscripts_of(axes(L.mask), i)), i + 1)
@@ -97,6 +97,7 @@ Throws a `BoundsError` unless the indices are within `A`; with `Bool`, tells whe
     linear = index isa LogicalIndex ? index.mask isa AbstractVector : index_span(index) isa Val{1}
     return linear ? checkindex(Bool, linear_axis(A), index) : checkbounds_indices(Bool, axes(A), (index,))
 end
+checkbounds(::Type{Bool}, A::Array, r::UnitRange{Int}) = checkindex(Bool, axis_of_length(Core.array_length(A)), r)
 checkbounds(::Type{Bool}, A::Array, i::Int) = ult_int(sub_int(i, 1), Core.array_length(A))
 
 # Dimensions that no index reaches must have length one.

@@ -54,7 +54,7 @@ end
 # Combines each element of `A` into its place in `R`. With `seeded`, `R` already holds the first for each place.
 function fold_into!(store!, f, op, R::AbstractArray, A::AbstractArray, seeded::Bool)
     rows = axes(A, 1)
-    targets = ntuple(d -> axes(R, d + 1), Val(max(ndims(A) - 1, 0)))
+    targets = later_axes(split_axes(axes(R), Val(ndims(A)))[1])
     for outer in CartesianIndices(later_axes(axes(A)))
         target = map(Broadcast.stretched, targets, outer.I)
         skip = seeded && target == outer.I

@@ -55,6 +55,36 @@ end
     return Core.new(SubArray{T,1,Vector{T},Tuple{UnitRange{Int}},true}, v, (r,), r.start - 1, 1)
 end
 
+const MatrixLine{T,I} = SubArray{T,1,Matrix{T},I,true}
+
+# Whole columns and rows are common enough to deserve a short way.
+@inline function view(A::Matrix{T}, ::Colon, j::Int) where {T}
+    m, n = size(A)
+    rows = Slice(axis_of_length(m))
+    @boundscheck ult_int(j - 1, n) || throw_boundserror(A, (rows, j))
+    return Core.new(MatrixLine{T,Tuple{typeof(rows),Int}}, A, (rows, j), (j - 1) * m, 1)
+end
+
+@inline function view(A::Matrix{T}, i::Int, ::Colon) where {T}
+    m, n = size(A)
+    columns = Slice(axis_of_length(n))
+    @boundscheck ult_int(i - 1, m) || throw_boundserror(A, (i, columns))
+    return Core.new(MatrixLine{T,Tuple{Int,typeof(columns)}}, A, (i, columns), i - m, m)
+end
+
+@propagate_inbounds getindex(A::Matrix, ::Colon, j::Int) = line_copy(view(A, :, j))
+@propagate_inbounds getindex(A::Matrix, i::Int, ::Colon) = line_copy(view(A, i, :))
+
+function line_copy(line::MatrixLine{T}) where {T}
+    A, n = line.parent, length(line)
+    values = Core.array_new(Vector{T}, n)
+    line.stride1 == 1 && return Core.array_copy!(values, 1, A, line.offset1 + 1, n)
+    for k in 1:n
+        @inbounds values[k] = A[line.offset1+line.stride1*k]
+    end
+    return values
+end
+
 @propagate_inbounds view(r::AbstractRange, s::Union{OrdinalRange{<:Integer},Colon}) = r[s]
 @propagate_inbounds view(R::CartesianIndices{N}, parts::Vararg{Union{OrdinalRange{Int,Int},Colon},N}) where {N} =
     N == 0 ? R : R[parts...]
@@ -94,6 +124,9 @@ axes(V::SubArray) = index_shape(V.indices...)
 size(V::SubArray) = map(length, axes(V))
 axes(V::SubArray{T,1,P,Tuple{UnitRange{Int}}}) where {T,P} = (axis_of_length(length(V)),)
 length(V::SubArray{T,1,P,Tuple{UnitRange{Int}}}) where {T,P} = length(getfield(getfield(V, :indices), 1))
+axes(V::MatrixLine{T,Tuple{Slice{OneTo{Int}},Int}}) where {T} = (V.indices[1].indices,)
+axes(V::MatrixLine{T,Tuple{Int,Slice{OneTo{Int}}}}) where {T} = (V.indices[2].indices,)
+length(V::SubArray{T,1}) where {T} = length(axes(V)[1])
 IndexStyle(::Type{<:LinearView}) = IndexLinear()
 similar(V::SubArray, ::Type{T}, dims::Dims) where {T} = similar(V.parent, T, dims)
 elsize(::Type{<:SubArray{T,N,P}}) where {T,N,P} = elsize(P)
@@ -151,14 +184,16 @@ dataids(V::SubArray) = (dataids(V.parent)..., all_dataids(V.indices...)...)
 all_dataids() = ()
 all_dataids(A, rest...) = (dataids(A)..., all_dataids(rest...)...)
 
-function mightalias(A::SubArray, B::SubArray)
-    share_id(dataids(A), dataids(B)) || return false
+mightalias(A::SubArray, B::SubArray) = share_id(dataids(A), dataids(B)) && views_might_overlap(A, B)
+
+@noinline function views_might_overlap(A::SubArray, B::SubArray)
     Simple = Tuple{Vararg{Union{Integer,AbstractRange}}}
     A.parent === B.parent && A.parent isa Array && A.indices isa Simple && B.indices isa Simple || return true
     return all(map(might_overlap, A.indices, B.indices))
 end
 
-might_overlap(a, b) = !isempty(a) && !isempty(b) && minimum(a) <= maximum(b) && minimum(b) <= maximum(a)
+might_overlap(a, b) =
+    max(min(first(a), last(a)), min(first(b), last(b))) <= min(max(first(a), last(a)), max(first(b), last(b)))
 
 # Only the elements in view are copied, where indices of the same types can describe them.
 function unaliascopy(V::SubArray)

@@ -97,10 +97,23 @@ end
 function multiply_by_columns!(C::AbstractVecOrMat{T}, A::AbstractVecOrMat, B::AbstractVecOrMat, α::Number,
                               β::Number) where {T}
     iszero(β) ? fill!(C, zero(T)) : isone(β) || rmul!(C, β)
-    for j in axes(B, 2), k in stored_rows(B, j)
-        factor = @inbounds α === true ? B[k, j] : B[k, j] * α
-        for i in stored_rows(A, k)
-            @inbounds C[i, j] = muladd(A[i, k], factor, C[i, j])
+    factor(k, j) = @inbounds α === true ? B[k, j] : B[k, j] * α
+    for j in axes(B, 2)
+        columns = stored_rows(B, j)
+        # Four columns at a time read and write `C` a quarter as often.
+        single = A isa Banded ? first(columns) : first(columns) + (length(columns) & -4)
+        for k in first(columns):4:single-1
+            a, b, c, d = factor(k, j), factor(k + 1, j), factor(k + 2, j), factor(k + 3, j)
+            @inbounds for i in axes(A, 1)
+                total = muladd(A[i, k+1], b, muladd(A[i, k], a, C[i, j]))
+                C[i, j] = muladd(A[i, k+3], d, muladd(A[i, k+2], c, total))
+            end
+        end
+        for k in single:last(columns)
+            a = factor(k, j)
+            for i in stored_rows(A, k)
+                @inbounds C[i, j] = muladd(A[i, k], a, C[i, j])
+            end
         end
     end
     return C

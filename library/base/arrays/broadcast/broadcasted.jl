@@ -117,6 +117,8 @@ check_broadcast_axes(shape::Tuple, x, rest...) =
     (check_broadcast_shape(shape, axes(x)); check_broadcast_axes(shape, rest...))
 
 check_broadcast_shape(::Tuple, ::Tuple{}) = nothing
+check_broadcast_shape(shape::Tuple{OneTo{Int}}, given::Tuple{OneTo{Int}}) =
+    given === shape || given[1].stop === 1 ? nothing : throw_destination_mismatch(false)
 function check_broadcast_shape(shape::Tuple, given::Tuple)
     given[1] == leading_axis(shape) || length(given[1]) == 1 || throw_destination_mismatch(shape === ())
     return check_broadcast_shape(later_axes(shape), tail(given))

@@ -25,10 +25,11 @@ adjoint(F::Cholesky) = F
 solve!(F::Cholesky, B::AbstractVecOrMat) = ldiv!(F.U, ldiv!(F.L, B))
 
 function getproperty(F::Cholesky, name::Symbol)
-    name in (:U, :L, :UL) || return getfield(F, name)
-    upper = name === :UL ? F.uplo == 'U' : name === :U
-    data = upper == (F.uplo == 'U') ? F.factors : copy(F.factors')
-    return upper ? UpperTriangular(data) : LowerTriangular(data)
+    A, is_upper = getfield(F, :factors), getfield(F, :uplo) == 'U'
+    name === :U && return UpperTriangular(is_upper ? A : copy(A'))
+    name === :L && return LowerTriangular(is_upper ? copy(A') : A)
+    name === :UL && return is_upper ? UpperTriangular(A) : LowerTriangular(A)
+    return getfield(F, name)
 end
 
 "The Cholesky factorization of a Hermitian, positive definite matrix. Unless `check` is false, any other throws."
@@ -107,9 +108,10 @@ Matrix(F::LDLt) = Matrix(F.L * F.D * F.Lt)
 solve!(F::LDLt, B::AbstractVecOrMat) = ldiv!(F.Lt, ldiv!(F.D, ldiv!(F.L, B)))
 
 function getproperty(F::LDLt, name::Symbol)
-    name === :D && return Diagonal(F.data.dv)
-    name in (:L, :Lt) || return getfield(F, name)
-    return Bidiagonal(one.(F.data.dv), F.data.ev[1:size(F, 1)-1], name === :L ? :L : :U)
+    A = getfield(F, :data)
+    name === :D && return Diagonal(A.dv)
+    name === :L || name === :Lt || return getfield(F, name)
+    return Bidiagonal(one.(A.dv), A.ev[1:size(A, 1)-1], name === :L ? :L : :U)
 end
 
 "The LDLt factorization of a `SymTridiagonal` matrix, without pivoting."

@@ -16,12 +16,12 @@ size(F::LU) = size(F.factors)
 Matrix(F::LU) = (F.L * F.U)[invperm(F.p), :]
 
 function getproperty(F::LU{T}, name::Symbol) where {T}
-    name in (:L, :U, :p, :P) || return getfield(F, name)
-    m, n = size(F)
-    name === :U && return triu!(F.factors[1:min(m, n), :])
-    name === :L && return tril!(F.factors[:, 1:min(m, n)], -1) + Matrix{T}(I, m, min(m, n))
-    order = exchange_rows!(collect(1:m), F.ipiv)
-    return name === :p ? order : Matrix{T}(I, m, m)[order, :]
+    A, exchanges = getfield(F, :factors), getfield(F, :ipiv)
+    name === :U && return triu!(A[eachindex(exchanges), :])
+    name === :L && return tril!(A[:, eachindex(exchanges)], -1) + Matrix{T}(I, size(A, 1), length(exchanges))
+    name === :p && return exchange_rows!(collect(axes(A, 1)), exchanges)
+    name === :P && return exchange_rows!(Matrix{T}(I, size(A, 1), size(A, 1)), exchanges)
+    return getfield(F, name)
 end
 
 function exchange_rows!(B::AbstractVecOrMat, exchanges::AbstractVector{<:Integer})

@@ -79,9 +79,10 @@ Matrix(F::QR) = F.Q * F.R
 Matrix(F::QRPivoted) = (F.Q * F.R)[:, invperm(F.p)]
 
 function getproperty(F::AnyQR{T}, name::Symbol) where {T}
-    name === :Q && return QRPackedQ(F.factors, F.τ)
-    name === :R && return triu!(F.factors[1:length(F.τ), :])
-    name === :P && return Matrix{T}(I, length(F.p), length(F.p))[:, F.p]
+    A, τ = getfield(F, :factors), getfield(F, :τ)
+    name === :Q && return QRPackedQ(A, τ)
+    name === :R && return triu!(A[eachindex(τ), :])
+    name === :P && return Matrix{T}(I, size(A, 2), size(A, 2))[:, getfield(F, :jpvt)]
     return getfield(F, name === :p ? :jpvt : name)
 end
 

@@ -13,7 +13,7 @@ bit_of(n::Int) = UInt64(1) << (n & 63)
 word_at(s::BitSet, word::Int) = get(s.bits, word - s.offset + 1, UInt64(0))
 word_numbers(s::BitSet) = s.offset:(s.offset+length(s.bits)-1)
 
-function cover_word!(s::BitSet, word::Int)
+@noinline function cover_word!(s::BitSet, word::Int)
     isempty(s.bits) && (s.offset = word)
     if word < s.offset
         prepend!(s.bits, zeros(UInt64, s.offset - word))
@@ -30,7 +30,7 @@ in(x, ::BitSet) = false
 
 function push!(s::BitSet, x::Integer)
     n = Int(x)
-    cover_word!(s, n >> 6)
+    checkbounds(Bool, s.bits, word_index(s, n)) || cover_word!(s, n >> 6)
     s.bits[word_index(s, n)] |= bit_of(n)
     return s
 end

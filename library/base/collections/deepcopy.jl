@@ -11,22 +11,31 @@ deepcopy_internal(v::SimpleVector, copies::IdDict) = Core.svec(map(x -> deepcopy
 
 function deepcopy_internal(x, copies::IdDict)
     isbits(x) && return x
-    ismutable(x) && haskey(copies, x) && return copies[x]
-    # Fields that are undefined at the end stay so; a mutable object's are set after it is on record.
-    defined = something(findfirst(i -> !isdefined(x, i), 1:nfields(x)), nfields(x) + 1) - 1
-    is_fixed(i) = i <= defined && isconst(typeof(x), i)
-    twin = Core.new(typeof(x), (is_fixed(i) ? deepcopy_internal(getfield(x, i), copies) : getfield(x, i) for i in 1:defined)...)
-    ismutable(x) || return twin
+    ismutable(x) || return with_fixed_fields_copied(x, copies)
+    haskey(copies, x) && return copies[x]::typeof(x)
+    twin = with_fixed_fields_copied(x, copies)
     # A cycle through a constant field has made the copy already.
-    get!(copies, x, twin) === twin || return copies[x]
-    for i in 1:nfields(x)
-        isdefined(x, i) && !is_fixed(i) && setfield!(twin, i, deepcopy_internal(getfield(x, i), copies))
+    get!(copies, x, twin) === twin || return copies[x]::typeof(x)
+    return copy_assignable_fields!(twin, x, copies)
+end
+
+# A new object with copies in the fields that cannot be assigned later. It ends before the first undefined field.
+@generated function with_fixed_fields_copied(x, copies::IdDict)
+    part(i) = isconst(x, i) ? :(deepcopy_internal(getfield(x, $i), copies)) : :(getfield(x, $i))
+    up_to(n) = :(Core.new($x, $(map(part, 1:n)...)))
+    return foldr((i, more) -> :(isdefined(x, $i) ? $more : $(up_to(i - 1))), 1:fieldcount(x); init=up_to(fieldcount(x)))
+end
+
+@generated function copy_assignable_fields!(twin, x, copies::IdDict)
+    steps = unrolled(:block, fieldcount(x)) do i
+        order = isfieldatomic(x, i) ? (:(:sequentially_consistent),) : ()
+        isconst(x, i) || :(isdefined(x, $i) && setfield!(twin, $i, deepcopy_internal(getfield(x, $i), copies), $(order...)))
     end
-    return twin
+    return :($steps; twin)
 end
 
 function deepcopy_internal(a::Union{Array,Memory}, copies::IdDict)
-    haskey(copies, a) && return copies[a]
+    haskey(copies, a) && return copies[a]::typeof(a)
     twin = copies[a] = copy(a)
     isbitstype(eltype(a)) && return twin
     for i in 1:length(a)
@@ -37,7 +46,7 @@ end
 
 # The copies of keys may hash differently, so the table is built anew.
 function deepcopy_internal(d::HashTable, copies::IdDict)
-    haskey(copies, d) && return copies[d]
+    haskey(copies, d) && return copies[d]::typeof(d)
     twin = copies[d] = empty(d)
     for (key, value) in d
         twin[deepcopy_internal(key, copies)] = deepcopy_internal(value, copies)

@@ -100,7 +100,7 @@ end
 end
 
 # Small tables grow fourfold, since rebuilding costs more than their memory.
-grow!(d::HashTable) = rebuild!(d, capacity_for(d.count < 40_000 ? 3 * d.count : d.count + d.count ÷ 2))
+grow!(d::HashTable) = rebuild!(d, capacity_for(d.count < 4096 ? 3 * d.count : d.count + d.count ÷ 2))
 
 # Adds an entry for a key that is absent.
 @inline function insert_entry!(d::HashTable{K,V}, key, value, h::UInt) where {K,V}

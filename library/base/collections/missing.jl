@@ -93,6 +93,18 @@ skipmissing(iterator) = SkipMissing(iterator)
     return nothing
 end
 
+# One flat loop over the source, which can be vectorised.
+function fold_left(f, op, init, s::SkipMissing{<:Array})
+    next = iterate(s)
+    next === nothing && return init
+    total = fold_step(op, init, f(next[1]))
+    for i in next[2]:length(s.x)
+        x = s.x[i]
+        x isa Missing || ismissing(x) || (total = op(total, f(x)))
+    end
+    return total
+end
+
 IteratorSize(::Type{<:SkipMissing}) = SizeUnknown()
 IteratorEltype(::Type{SkipMissing{I}}) where {I} = IteratorEltype(I)
 eltype(::Type{SkipMissing{I}}) where {I} = nonmissingtype(eltype(I))

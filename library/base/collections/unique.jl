@@ -26,6 +26,15 @@ allunique(iterator) = allunique(identity, iterator)
 allunique(f, iterator) = has_at_most_one(iterator) || all(first_sighting(f, no_sightings(f, iterator)), iterator)
 allunique(::Union{AbstractSet,AbstractDict}) = true
 
+# Comparing each pair of a few elements costs less than making a set.
+function allunique(elements::Union{Array,Tuple})
+    length(elements) > 32 && return allunique(identity, elements)
+    for i in 2:length(elements), j in 1:i-1
+        isequal(elements[i], elements[j]) && return false
+    end
+    return true
+end
+
 "Whether all the elements, or values of `f`, are `isequal`."
 allequal(f, iterator) = allequal(Generator(f, iterator))
 function allequal(iterator)

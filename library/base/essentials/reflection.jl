@@ -173,6 +173,10 @@ isconst(ref::GlobalRef) = Core.is_const(ref.mod, ref.name)
 isconst(T::Type, i::Int) = !ismutabletype(T) || Core.is_const_field(unwrap_unionall(T), i)
 isconst(T::Type, name::Symbol) = hasfield(T, name) && isconst(T, fieldindex(T, name))
 
+# A type's name lists its atomic fields by the negatives of their numbers.
+isfieldatomic(T::Type, i::Int) = -i in typename(T).constfields
+isfieldatomic(T::Type, name::Symbol) = isfieldatomic(T, fieldindex(T, name))
+
 isexported(m::Module, name::Symbol) = Core.is_exported(m, name)
 ispublic(m::Module, name::Symbol) = Core.is_public(m, name)
 binding_module(m::Module, name::Symbol) = Core.binding_module(m, name)

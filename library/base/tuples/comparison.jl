@@ -1,7 +1,26 @@
 # Equality, order and hashing of tuples, and the hash of everything that has none of its own.
 
 hash(x) = hash(x, 0x0000000000000000)
-hash(x, h::UInt) = hash_word(Core.objectid(x), h)
+hash(x, h::UInt) = hash_identity(x, h)
+
+# A hash that agrees with `===`. An immutable value is read part by part, so that it need not be boxed.
+@inline function hash_identity(x, h::UInt)
+    T = typeof(x)
+    if Core.is_primitive(T) && Core.sizeof(T) <= 8
+        return hash_word(Core.sizeof(T) === 8 ? bitcast(UInt, x) : zext_int(UInt, x), h + Core.objectid(T))
+    end
+    Core.is_mutable(T) || nfields(x) === 0 || x isa Type || return hash_fields(x, h + Core.objectid(T))
+    return hash_word(Core.objectid(x), h)
+end
+
+@generated function hash_fields(x, h::UInt)
+    steps = unrolled(:block, fieldcount(x)) do i
+        isbitstype(fieldtype(x, i)) ? :(h = hash_identity(getfield(x, $i), h)) :
+            :(isdefined(x, $i) && (h = hash_word(Core.objectid(getfield(x, $i)), h)))
+    end
+    return :($steps; h)
+end
+
 hash(p::Ptr, h::UInt) = hash(UInt(p), h)
 
 const TUPLE_SEED = 0x51a7c3e90b2d4f86

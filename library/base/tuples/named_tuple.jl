@@ -118,7 +118,7 @@ end
 isequal(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && isequal(values(a), values(b))
 (<)(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = values(a) < values(b)
 isless(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = isless(values(a), values(b))
-hash(nt::NamedTuple, h::UInt) = hash(values(nt), hash(keys(nt), h))
+hash(nt::NamedTuple, h::UInt) = hash(values(nt), h + Core.objectid(keys(nt)))
 
 convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names}) where {names,T<:Tuple} = NamedTuple{names,T}(values(nt))
 convert(::Type{NamedTuple{names,T}}, nt::NamedTuple{names,T}) where {names,T<:Tuple} = nt

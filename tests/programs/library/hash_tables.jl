@@ -37,3 +37,7 @@ owner = Owner([]); push!(owner.parts, owner)
 println(let c = deepcopy(owner); c.parts[1] === c !== owner end)
 versions = accumulate((d, i) -> Base.PersistentDict(d, i => i^2), 1:70; init=Base.PersistentDict{Int,Int}())
 println((length(versions[3]), sum(values(versions[70])), haskey(Base.delete(versions[70], 9), 9), versions[9][9], Base.ImmutableDict(1 => 2, 1 => 3)[1]))
+mutable struct Partial; @atomic first::Vector{Int}; second; third; Partial(v) = (p = new(v); p.third = v; p); end
+println(let p = Partial([1]), c = deepcopy(p); (c.third === c.first !== p.first, isdefined(c, :second)) end)
+struct Key; name::String; at::Tuple{Int8,Float64}; tag::Union{Nothing,Symbol}; end
+println(length(Set(Key(string(i % 3), (i % 2, 0.5), i % 5 == 0 ? nothing : :t) for i in 1:90)), length(Set(Any[nothing, missing, sin, Int, Vector, Union{Int,Char}, Val(1), Val(2)])))

@@ -122,6 +122,10 @@ impl Emitter<'_> {
                 let object = self.boxed(&operands[0]);
                 Held::of(result, &[self.out.integer(object)])
             }
+            Builtin::ObjectId => {
+                let object = self.boxed(&operands[0]);
+                Held::of(result, &[self.out.help(to::object_id(), &[object])])
+            }
             Builtin::ForeignCall => self.foreign_call(operands, result)?,
             Builtin::ArrayNew => self.new_array(operands, self.home(id), result)?,
             _ => self.sequence(builtin, operands, is_unchecked, result)?,

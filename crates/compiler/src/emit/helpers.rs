@@ -148,6 +148,10 @@ helpers! {
         vector.front_room()
     }
 
+    Runtime I64 fn object_id(value: Value) -> u64 {
+        limpid_object::object_id(value)
+    }
+
     Runtime I8 fn identical(a: Value, b: Value) -> bool {
         limpid_object::identical(a, b)
     }

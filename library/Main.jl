@@ -5,6 +5,7 @@ include(path::AbstractString) = Base.include(Main, path)
 include(transform::Function, path::AbstractString) = Base.include(transform, Main, path)
 
 # Each standard library is a top-level module that `using` finds. A library comes after those it uses.
+Base.load_standard_library(:Libdl)
 Base.load_standard_library(:Logging)
 Base.load_standard_library(:Unicode)
 Base.load_standard_library(:Printf)

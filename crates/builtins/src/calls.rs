@@ -1,4 +1,4 @@
-//! Builtins that call: other functions, and C.
+//! Builtins that call other functions.
 
 use limpid_heap::{Roots, Value, mutator};
 use limpid_object::errors::{method_error, type_error};
@@ -6,7 +6,7 @@ use limpid_object::relations::match_signature;
 use limpid_object::*;
 use smallvec::SmallVec;
 
-use crate::{engine, expect};
+use crate::engine;
 
 /// No more values than this stay within a list's own space, on the stack, where the collector sees them.
 const ON_STACK: usize = 16;
@@ -96,10 +96,4 @@ pub fn invoke(arguments: &[Value]) -> Outcome<Value> {
 pub fn applicable(arguments: &[Value]) -> Outcome<Value> {
     let is_builtin = builtin_number(arguments[0]).is_some();
     Ok(Value::bool(is_builtin || dispatch::lookup(&dispatch_types(arguments), mutator().world.get()).is_some()))
-}
-
-pub fn foreign_call(arguments: &[Value]) -> Outcome<Value> {
-    let types = expect::<DataType>("ccall", Known::DataType, arguments[2])?.parameters();
-    // SAFETY: the program vouches for the signature, as it does in Julia.
-    unsafe { limpid_ffi::call(limpid_ffi::resolve(arguments[0])?, arguments[1], types, &arguments[4..]) }
 }

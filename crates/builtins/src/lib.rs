@@ -4,6 +4,7 @@ mod arrays;
 mod calls;
 mod definitions;
 mod fact;
+mod foreign;
 mod intrinsics;
 mod reflection;
 mod rules;
@@ -22,6 +23,7 @@ use limpid_object::{Cast, Handle, Known, Outcome, World, builtin_number, define_
 
 pub use definitions::LIBRARY_FOLDER;
 pub use fact::{Fact, MOST_UNION_MEMBERS, Narrowing};
+pub use foreign::foreign_signature;
 pub use intrinsics::{Intrinsic, machine_type};
 pub use rules::{described_type, element_fact, fixed_elements, is_fixed_field};
 pub use system::{exit, run_due_finalizers};

@@ -11,7 +11,7 @@ use crate::reflection::{datatype, is_binding_that, is_datatype_that, vector};
 use crate::rules::{anything, boolean, first, integer, never, nothing, same_type};
 use crate::values::expect_type;
 use crate::{
-    Effect, Entry, Fact, arrays, calls, definitions, engine, expect, reflection, rules, system, tasks, values,
+    Effect, Entry, Fact, arrays, calls, definitions, engine, expect, foreign, reflection, rules, system, tasks, values,
 };
 
 const MANY: usize = usize::MAX;
@@ -124,7 +124,12 @@ builtins! {
     Invoke "invoke" [2, MANY] Writes, anything, calls::invoke;
     InvokeLatest "invokelatest" [1, MANY] Writes, anything, |a| engine().call_latest(a);
     Applicable "applicable" [1, MANY] Reads, boolean, calls::applicable;
-    ForeignCall "foreign_call" [4, MANY] Writes, rules::foreign_call, calls::foreign_call;
+    ForeignCall "foreign_call" [4, MANY] Writes, rules::foreign_call, foreign::call;
+    ForeignAddress "foreign_address" [1, 1] Writes, foreign::address_rule, foreign::address;
+    OpenLibrary "open_library" [2, 2] Writes, foreign::address_rule, foreign::open_library;
+    FindSymbol "find_symbol" [2, 2] Writes, foreign::address_rule, foreign::find_symbol;
+    NewCallback "new_callback" [3, 3] Writes, foreign::address_rule, foreign::new_callback;
+    FreeCallback "free_callback" [1, 1] Writes, nothing, foreign::free_callback;
     ReturnType "return_type" [1, 1] Reads, some_type, |a| Ok(engine().return_type(expect_type("return_type", a[0])?, mutator().world.get()));
     MatchingMethods "matching_methods" [1, 1] Reads, any_vector, reflection::matching_methods;
     WhichMethod "which_method" [1, 1] Reads, anything, |a| Ok(calls::covering_method(expect_type("which", a[0])?).map_or(Value::NOTHING, Method::value));

@@ -4,6 +4,7 @@
 //! before each write to it, so the two keep their order. Every function gives 0 or an `errno`.
 
 use std::io::Error;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use libc::{STDERR_FILENO, STDOUT_FILENO};
@@ -24,6 +25,9 @@ struct Output {
 
 /// Indexed by descriptor.
 static OUTPUTS: Mutex<Vec<Output>> = Mutex::new(Vec::new());
+
+/// Set if standard output may hold something back.
+pub static IS_OUTPUT_PENDING: AtomicBool = AtomicBool::new(false);
 
 fn outputs() -> MutexGuard<'static, Vec<Output>> {
     OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -47,6 +51,9 @@ impl Output {
             }
         }
         self.pending.extend_from_slice(bytes);
+        if fd == STDOUT_FILENO {
+            IS_OUTPUT_PENDING.store(true, Relaxed);
+        }
         // SAFETY: `isatty` takes any number.
         let is_terminal = *self.is_terminal.get_or_insert_with(|| unsafe { libc::isatty(fd) } == 1);
         if is_terminal && bytes.contains(&b'\n') { self.flush(fd) } else { Ok(()) }
@@ -110,7 +117,19 @@ pub fn write(fd: i32, bytes: &[u8]) -> i32 {
 pub fn flush_all() {
     // Standard output goes last, because a closed pipe ends the process there and then.
     let descriptors = (0..outputs().len() as i32).rev();
-    if let Some(code) = descriptors.map(|fd| limpid_flush(fd)).filter(|&code| code != 0).max() {
+    stop_if_lost(descriptors.map(|fd| limpid_flush(fd)).max().unwrap_or(0));
+}
+
+/// Keeps what was printed ahead of anything that a C function prints, even if that function ends the process.
+pub fn flush_standard_output() {
+    if IS_OUTPUT_PENDING.load(Relaxed) {
+        IS_OUTPUT_PENDING.store(false, Relaxed);
+        stop_if_lost(limpid_flush(STDOUT_FILENO));
+    }
+}
+
+fn stop_if_lost(code: i32) {
+    if code != 0 {
         let message = format!("ERROR: output was lost: {}\n", Error::from_raw_os_error(code));
         write(STDERR_FILENO, message.as_bytes());
         std::process::exit(1);

@@ -67,6 +67,12 @@ unsafe_load(p::Ptr, i::Integer) = pointerref(p, Int(i))
 "Stores `x` as element `i` of the memory at `p`. Nothing checks that it is there."
 unsafe_store!(p::Ptr{T}, x, i::Integer=1) where {T} = (pointerset(p, convert(T, x), Int(i)); p)
 
+# The two ranges may overlap.
+function unsafe_copyto!(to::Ptr{T}, from::Ptr{T}, count::Integer) where {T}
+    ccall(:memmove, Ptr{Cvoid}, (Ptr{Cvoid}, Ptr{Cvoid}, Csize_t), to, from, count * Core.element_size(T))
+    return to
+end
+
 "The address of a mutable object."
 function pointer_from_objref(x)
     ismutable(x) || error("pointer_from_objref cannot be used on immutable objects")
@@ -86,7 +92,11 @@ unsafe_convert(::Type{T}, x) where {T} = x isa T ? x : throw_method_error(unsafe
 unsafe_convert(::Type{Ptr{T}}, p::Ptr) where {T} = bitcast(Ptr{T}, p)
 unsafe_convert(::Type{Ptr{T}}, s::Union{String,Symbol}) where {T} = bitcast(Ptr{T}, Core.string_pointer(s))
 unsafe_convert(::Type{Ptr{T}}, a::Union{Array,Memory}) where {T} = bitcast(Ptr{T}, Core.array_pointer(a))
-unsafe_convert(::Type{Ptr{T}}, r::RefValue) where {T} = bitcast(Ptr{T}, Core.object_address(r))
+function unsafe_convert(::Type{Ptr{T}}, r::RefValue{Held}) where {T,Held}
+    slot = Core.object_address(r)
+    # C is given an object itself, not the slot that refers to it.
+    return Held === Any || Core.is_stored_inline(Held) ? bitcast(Ptr{T}, slot) : pointerref(bitcast(Ptr{Ptr{T}}, slot), 1)
+end
 unsafe_convert(::Type{Ptr{T}}, r::RefArray) where {T} = bitcast(Ptr{T}, pointer(r.x, r.i))
 unsafe_convert(::Type{Ref{T}}, x) where {T} = unsafe_convert(Ptr{T}, x)
 

@@ -1,6 +1,6 @@
 # Macros that change how a call is made.
 
-export @invoke, @invokelatest, @fastmath, @ccall
+export @invoke, @invokelatest, @fastmath
 
 # The function, positional arguments and keywords of a call, or of the call that indexing or a dot stands for.
 function call_parts(ex)
@@ -62,24 +62,3 @@ macro fastmath(ex)
     esc(ex)
 end
 
-"Calls a C function: `@ccall library.name(x::Cint; variadic::Cdouble)::Cint`."
-macro ccall(ex)
-    isexpr(ex, :(::), 2) || throw_argument_error("@ccall needs a function signature with a return type")
-    isexpr(ex.args[1], :call) || throw_argument_error("@ccall has to take a function call")
-    f, fixed, variadic = call_parts(ex.args[1])
-    target = f isa Symbol ? QuoteNode(f) : isexpr(f, :.) ? Expr(:tuple, f.args[2], f.args[1]) : isexpr(f, :$) ? f.args[1] :
-        throw_argument_error("@ccall calls a name, `library.name` or `\$pointer`")
-    body, types, kept, passed = Expr(:block), Any[], Symbol[], Any[]
-    for argument in [fixed; variadic]
-        isexpr(argument, :(::), 2) || throw_argument_error("args in @ccall need type annotations. '", argument, "' doesn't have one.")
-        value, T = argument.args
-        push!(types, T)
-        push!(kept, gensym())
-        push!(body.args, :(local $(kept[end]) = $cconvert($T, $value)))
-        push!(passed, :($unsafe_convert($T, $(kept[end]))))
-    end
-    call = Expr(:call, GlobalRef(Core, :foreign_call), target, ex.args[2], Expr(:curly, Tuple, types...),
-                isempty(variadic) ? -1 : length(fixed), passed...)
-    push!(body.args, Expr(:gc_preserve, call, kept...))
-    return esc(body)
-end

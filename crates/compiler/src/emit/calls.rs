@@ -1,7 +1,6 @@
 //! Entering, leaving and calling functions, in each convention.
 
 use limpid_builtins::Fact;
-use limpid_ffi::Passing;
 use limpid_ir::low::{Binary, Call, Effect, Op, Region, Test, Type};
 use limpid_ir::{Block, Exit, Id, Operands};
 use limpid_object::*;
@@ -176,59 +175,5 @@ impl Emitter<'_> {
         }
         let word = self.checked(word);
         self.accept(word, result)
-    }
-
-    /// A direct call of C, where the target and every type are known and scalar.
-    pub(super) fn foreign_call(&mut self, operands: &[Held], result: Fact) -> Option<Held> {
-        let [target, returned, types, fixed] = [0, 1, 2, 3].map(|position| operands[position].fact.constant());
-        let (types, values) = (limpid_builtins::fixed_elements(types?)?, &operands[4..]);
-        let passings = types.iter().map(|&ty| Passing::of(ty)).collect::<Option<Vec<_>>>()?;
-        let is_plain = |(passing, value): (&Passing, &Held)| match passing {
-            Passing::Integer { datatype, .. } | Passing::Float(datatype) => value
-                .fact
-                .exact_type()
-                .is_some_and(|own| own.is_primitive() && own.laid_out().size == datatype.laid_out().size),
-            _ => *passing == Passing::Boxed,
-        };
-        let returned = match (Passing::of(returned?)?, Repr::of(result)) {
-            (Passing::Nothing, _) => Type::Void,
-            (Passing::Integer { datatype, .. } | Passing::Float(datatype), Repr::Scalar(own, scalar))
-                if own == datatype =>
-            {
-                scalar
-            }
-            _ => return None,
-        };
-        if fixed?.as_int()? >= 0 || types.len() != values.len() || !passings.iter().zip(values).all(is_plain) {
-            return None;
-        }
-        let address = match target {
-            Some(target) => self.out.symbol("foreign", errors::attempt(|| limpid_ffi::resolve(target))? as *const ()),
-            None => {
-                let address = self.primitive(
-                    operands
-                        .first()
-                        .filter(|pointer| pointer.fact.exact_type().is_some_and(|own| own.is_a(Known::Ptr)))?,
-                )?;
-                let is_set = self.out.test_with(Test::NotEqual, address, 0);
-                self.check_or_throw(is_set, to::throw_undefined_reference(), &[]);
-                self.out.reinterpret(address, Type::Ptr)
-            }
-        };
-        let mut arguments = Operands::from_slice(&[address]);
-        for (passing, value) in passings.iter().zip(values) {
-            arguments.push(match *passing {
-                Passing::Integer { is_signed, .. } => {
-                    let scalar = self.primitive(value)?;
-                    let bits = self.out.integer(scalar);
-                    self.out.resize(bits, Type::I64, is_signed)
-                }
-                Passing::Float(_) => self.primitive(value)?,
-                _ => self.boxed(value),
-            });
-        }
-        let value = self.out.emit(Op::Call(Call { second: Type::Void, effect: Effect::Any }), &arguments, returned);
-        let value = if result.is(Known::Bool) { self.out.binary_with(Binary::And, value, 1) } else { value };
-        Some(if returned == Type::Void { Held::nothing() } else { Held::of(result, &[value]) })
     }
 }

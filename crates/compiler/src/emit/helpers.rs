@@ -160,6 +160,19 @@ helpers! {
         with_real_objects(errors::bounds_error(array, new_tuple(&[first, second, third].map(Value::int)[..count])));
     }
 
+    Runtime Void fn flush_for_c() {
+        limpid_ffi::flush_standard_output();
+    }
+
+    /// False if a callback has left an error.
+    Runtime I8 fn has_c_succeeded() -> bool {
+        limpid_ffi::throw_parked_error().is_ok()
+    }
+
+    Runtime Void fn throw_null_function(_thread: &Mutator) {
+        limpid_ffi::null_function();
+    }
+
     Runtime Void fn throw_division(_thread: &Mutator) {
         errors::raise("DivideError", &[]);
     }

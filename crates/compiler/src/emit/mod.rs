@@ -9,6 +9,7 @@ mod assembler;
 mod boxing;
 mod builtins;
 mod calls;
+mod foreign;
 mod guesses;
 mod helpers;
 mod literals;

@@ -40,6 +40,16 @@ sizehint!(s::HashSet, n::Integer; shrink::Bool=true) = (sizehint!(s.dict, n; shr
 @inline iterate(s::HashSet, from::Int=s.dict.floor) = iterate_column(s.dict, :keys, from)
 filter!(keep, s::HashSet) = (filter!(entry -> keep(entry.first), s.dict); s)
 
+# One search serves both to ask and to add.
+function in!(x, s::HashSet{T}) where {T}
+    x isa T || return x in s || (push!(s, x); false)
+    d = s.dict
+    h = key_hash(d, x)
+    d.count > 0 && probe(d, x, h) > 0 && return true
+    insert_entry!(d, x, nothing, h)
+    return false
+end
+
 function pop!(s::HashSet)
     isempty(s) && throw_argument_error("set must be non-empty")
     return pop!(s.dict).first

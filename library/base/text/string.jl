@@ -177,6 +177,7 @@ isascii(s::ByteString) = GC.@preserve s are_ascii(pointer(s), ncodeunits(s))
 isvalid(s::ByteString) = GC.@preserve s are_utf8(pointer(s), ncodeunits(s))
 isvalid(::Type{String}, bytes::AbstractVector{UInt8}) = isvalid(String(view(bytes, :)))
 hash(s::ByteString, h::UInt) = GC.@preserve s hash_text_bytes(pointer(s), ncodeunits(s), h)
+hash(s::Symbol, h::UInt) = hash_text_bytes(Core.string_pointer(s), Core.string_length(s), ~h)
 
 # Whether the bytes of `part` stand in `s` after `offset` others. They must fit.
 function has_bytes_at(s::ByteString, offset::Int, part::ByteString)

@@ -144,14 +144,13 @@ impl Frame<'_> {
         if confined::is_confined() {
             return confined::spend(|_| true).map(|()| header);
         }
-        if is_hot {
-            self.running.has_compiled_loop.set(true);
-            self.running.heat.set(0);
-        }
-        let Some(outcome) = TIERS.get().and_then(|tiers| tiers.run_loop(self.running, header, self.slots, is_hot))
-        else {
-            return Ok(header);
+        let running = self.running;
+        let mut run = |may_compile: bool| TIERS.get()?.run_loop(running, header, self.slots, may_compile);
+        let compile = || {
+            running.has_compiled_loop.set(true);
+            running.heat.set(0);
         };
+        let Some(outcome) = run(false).or_else(|| is_hot.then(compile).and_then(|()| run(true))) else { return Ok(header) };
         // The code around a compiled loop is likely to be hot too.
         self.running.warm(LOOP_ENTRY_HEAT);
         outcome

@@ -16,6 +16,8 @@ use crate::typed::Op;
 const MOST_GUESSES: usize = 16;
 /// Inlining stops once a function has this many instructions, and at this depth.
 const LARGEST_GRAPH: usize = 40_000;
+const UNROLLED_RECURSION: usize = 2;
+const SMALL_RECURSION_COST: u32 = 40;
 const DEEPEST_INLINING: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -214,10 +216,16 @@ impl Builder {
             Inlining::Never => false,
         };
         let has_room = self.graph.nodes.len() < LARGEST_GRAPH && self.frames.len() < DEEPEST_INLINING;
-        let is_open = self.frames.iter().any(|frame| std::ptr::eq(frame.context, context));
+        let open = self.frames.iter().filter(|frame| std::ptr::eq(frame.context, context)).count();
+        // A small recursion is unrolled into itself, which saves most of its calls.
+        let is_unrolled = (1..=UNROLLED_RECURSION).contains(&open)
+            && how.inlining != Inlining::Never
+            && context.body.code.flags.inlining != Inlining::Never
+            && context.findings().cost <= SMALL_RECURSION_COST
+            && context.findings().is_typed();
         if result == Fact::Never {
             self.dynamic(values, how, result)
-        } else if is_wanted && has_room && !is_open && self.current.is_some() {
+        } else if (is_wanted && open == 0 || is_unrolled) && has_room && self.current.is_some() {
             let returns = self.body(context, values, how.is_inbounds);
             let value = self.result_of(returns);
             self.narrow(value, result)

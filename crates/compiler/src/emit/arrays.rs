@@ -181,6 +181,12 @@ impl Emitter<'_> {
                 let at = self.indexed_slot(array, &operands[1..2], true)?;
                 self.clear(at, array.element.size);
             }
+            Builtin::ArrayUnset => {
+                let count = self.integers(&operands[2..])?[0];
+                let start = self.indexed_slot(array, &operands[1..2], true)?.base;
+                let bytes = self.out.binary_with(Binary::Multiply, count, array.element.size.into());
+                self.out.help(to::clear_bytes(), &[start, bytes]);
+            }
             Builtin::ArrayCopy => self.copy(array, operands)?,
             Builtin::VectorSetLength if is_vector => {
                 let length = self.integers(&operands[1..])?[0];

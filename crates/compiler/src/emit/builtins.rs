@@ -69,6 +69,10 @@ impl Emitter<'_> {
                 (ty, true) => Held::truth(self.isa(&operands[0], ty)),
                 _ => return None,
             },
+            Builtin::SimpleVectorLength if operands[0].fact.is(Known::SimpleVector) => {
+                let at = Address::safe(self.boxed(&operands[0]), 0, Region::Immutable);
+                Held::int(self.out.load(Type::I64, at))
+            }
             Builtin::TypeOf => Held::new(Repr::Boxed, &[self.type_of(&operands[0])], result),
             Builtin::IfElse if operands[0].fact.is(Known::Bool) => {
                 let condition = self.primitive(&operands[0])?;
@@ -95,6 +99,15 @@ impl Emitter<'_> {
                     self.check_by(fits, builtin, operands);
                 }
                 self.construct(data, &operands[1..], self.home(id), result)?
+            }
+            Builtin::GetField if matches!(operands[0].repr, Repr::Split(_)) && !operands[0].fact.is_leaf() && operands[1].fact.constant().is_some() => {
+                let of_member = |emitter: &mut Self, member: Held| {
+                    let fact = builtin.infer(&[member.fact, operands[1].fact]);
+                    let field = named_field(&member, &operands[1]).and_then(|(data, index)| emitter.field(&member, data, index, fact));
+                    let field = field.unwrap_or_else(|| emitter.run_builtin(builtin, &[member, operands[1].clone()], fact));
+                    emitter.convert(&field, Repr::of(result))
+                };
+                Held::of(result, &self.for_members(&operands[0], &Repr::of(result).leaves(), of_member))
             }
             Builtin::GetField if operands[1].fact.constant().is_some() => {
                 let (data, index) = named_field(&operands[0], &operands[1])?;

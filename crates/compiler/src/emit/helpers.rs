@@ -89,6 +89,11 @@ helpers! {
         unsafe { to.copy_from(from, bytes) }
     }
 
+    Any Void fn clear_bytes(start: *mut u8, bytes: isize) {
+        // SAFETY: the library has checked the range, and zero is undefined.
+        unsafe { start.write_bytes(0, bytes.max(0) as usize) }
+    }
+
     Any Ptr fn builtin(thread: &Mutator, builtin: Builtin, arguments: Arguments, count: usize) -> Value {
         thread.collect_if_due();
         word(builtin.run(arguments.take(count)).map_err(with_real_objects))

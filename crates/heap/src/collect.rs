@@ -10,7 +10,7 @@ use crate::{Form, HEADER_BYTES, Object, TypeIndex, Value, image, mutator, roots,
 
 const SMALLEST_YOUNG_BYTES: usize = 2 << 20;
 const LARGEST_YOUNG_BYTES: usize = 32 << 20;
-const SMALLEST_OLD_GROWTH: usize = 16 << 20;
+const SMALLEST_OLD_GROWTH: usize = 4 << 20;
 /// A store into an object larger than this remembers the place, not the object.
 const LARGE_OBJECT_BYTES: usize = 1024;
 const MOST_REMEMBERED_PLACES: usize = 1 << 18;
@@ -304,7 +304,7 @@ impl Heap {
     fn set_budgets(&mut self, kind: Collection, young_bytes: usize, old_before: usize) {
         let old = self.statistics.old_bytes;
         if kind == Collection::Full {
-            self.old_budget = old + old.max(SMALLEST_OLD_GROWTH);
+            self.old_budget = old + (old / 3 * 2).max(SMALLEST_OLD_GROWTH);
             self.space.trim(self.old_budget - old + 2 * LARGEST_YOUNG_BYTES);
         } else if (old - old_before) * 16 > young_bytes {
             self.young_budget = (self.young_budget * 2).min(LARGEST_YOUNG_BYTES);

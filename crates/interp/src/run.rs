@@ -150,7 +150,9 @@ impl Frame<'_> {
             running.has_compiled_loop.set(true);
             running.heat.set(0);
         };
-        let Some(outcome) = run(false).or_else(|| is_hot.then(compile).and_then(|()| run(true))) else { return Ok(header) };
+        let Some(outcome) = run(false).or_else(|| is_hot.then(compile).and_then(|()| run(true))) else {
+            return Ok(header);
+        };
         // The code around a compiled loop is likely to be hot too.
         self.running.warm(LOOP_ENTRY_HEAT);
         outcome

@@ -100,11 +100,17 @@ impl Emitter<'_> {
                 }
                 self.construct(data, &operands[1..], self.home(id), result)?
             }
-            Builtin::GetField if matches!(operands[0].repr, Repr::Split(_)) && !operands[0].fact.is_leaf() && operands[1].fact.constant().is_some() => {
+            Builtin::GetField
+                if matches!(operands[0].repr, Repr::Split(_))
+                    && !operands[0].fact.is_leaf()
+                    && operands[1].fact.constant().is_some() =>
+            {
                 let of_member = |emitter: &mut Self, member: Held| {
                     let fact = builtin.infer(&[member.fact, operands[1].fact]);
-                    let field = named_field(&member, &operands[1]).and_then(|(data, index)| emitter.field(&member, data, index, fact));
-                    let field = field.unwrap_or_else(|| emitter.run_builtin(builtin, &[member, operands[1].clone()], fact));
+                    let field = named_field(&member, &operands[1])
+                        .and_then(|(data, index)| emitter.field(&member, data, index, fact));
+                    let field =
+                        field.unwrap_or_else(|| emitter.run_builtin(builtin, &[member, operands[1].clone()], fact));
                     emitter.convert(&field, Repr::of(result))
                 };
                 Held::of(result, &self.for_members(&operands[0], &Repr::of(result).leaves(), of_member))

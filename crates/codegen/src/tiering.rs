@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{LazyLock, Mutex};
 
 use limpid_ir::low::Function;
@@ -46,6 +46,8 @@ struct Counted {
     entry: &'static AtomicUsize,
     sites: Vec<Site>,
     counters: Vec<AtomicU32>,
+    /// The trips since the compiler's thread last chose among its requests.
+    trips: AtomicU32,
     /// For the first site, the whole function; for each other, its continuation.
     progress: Vec<Progress>,
 }
@@ -58,13 +60,34 @@ struct Progress {
     missed: AtomicU32,
 }
 
-static REQUESTS: LazyLock<Sender<(&'static Counted, usize)>> = LazyLock::new(|| {
-    let (sender, receiver) = channel::<(&'static Counted, usize)>();
-    let serve = move || receiver.iter().for_each(|(counted, site)| counted.compile(site));
+/// A function and the site to compile it for.
+type Request = (&'static Counted, usize);
+
+static REQUESTS: LazyLock<Sender<Request>> = LazyLock::new(|| {
+    let (sender, receiver) = channel();
     // Without the thread, requests go unanswered and code stays on Cranelift.
-    _ = std::thread::Builder::new().name("compiler".into()).stack_size(COMPILER_STACK_BYTES).spawn(serve);
+    _ = std::thread::Builder::new().name("compiler".into()).stack_size(COMPILER_STACK_BYTES).spawn(move || serve(&receiver));
     sender
 });
+
+/// Compiles first what has run most during the last compilation. What has stopped running must ask again.
+fn serve(requests: &Receiver<Request>) {
+    let mut waiting: Vec<Request> = Vec::new();
+    loop {
+        if waiting.is_empty() {
+            let Ok(request) = requests.recv() else { return };
+            waiting.push(request);
+        }
+        LazyLock::force(&LLVM);
+        waiting.extend(requests.try_iter());
+        waiting.sort_by_cached_key(|request| request.0.trips.load(Relaxed));
+        for (counted, site) in waiting.extract_if(.., |request| request.0.trips.load(Relaxed) == 0) {
+            counted.progress[site].is_requested.store(false, Relaxed);
+        }
+        waiting.iter().for_each(|request| request.0.trips.store(0, Relaxed));
+        waiting.pop().into_iter().for_each(|(counted, site)| counted.compile(site));
+    }
+}
 
 impl Counted {
     fn period(&self, site: usize) -> u32 {
@@ -92,6 +115,7 @@ impl Counted {
 
     extern "C" fn trip(&'static self, site: u32) -> usize {
         let site = site as usize;
+        self.trips.fetch_add(1, Relaxed);
         let is_ready = |site: usize| self.progress[site].code.load(Acquire) != 0;
         self.counters[site].store(if site != 0 && is_ready(site) { 1 } else { self.period(site) }, Relaxed);
         let is_called_again = site == 0
@@ -120,7 +144,7 @@ pub fn install(function: Function, entry: &'static AtomicUsize, policy: Policy) 
         Policy::Tiered => {
             let sites = sites(&function);
             let (counters, progress) = sites.iter().map(|_| Default::default()).unzip();
-            let counted = &*Box::leak(Box::new(Counted { function, entry, sites, counters, progress }));
+            let counted = &*Box::leak(Box::new(Counted { function, entry, sites, counters, trips: AtomicU32::new(0), progress }));
             counted
                 .counters
                 .iter()

@@ -231,3 +231,11 @@ fn a_file_that_is_not_utf8_is_refused_with_the_cause() {
     let wide: Vec<u8> = "\u{feff}print(1)".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_failed(&run_script(wide), "", &["main.jl:1", "UTF-"]);
 }
+
+#[test]
+fn a_fatal_signal_loses_no_output() {
+    for signal in ["2", "15", "11"] {
+        let ending = run(&["-e", "print(\"kept\"); ccall(:raise, Cint, (Cint,), parse(Int, ARGS[1])); print(\"never\")", signal]);
+        assert_eq!((ending.status, ending.output.as_str()), (None, "kept"));
+    }
+}

@@ -136,6 +136,30 @@ fn stop_if_lost(code: i32) {
     }
 }
 
+/// Makes the signals that end the process send on what is buffered first. They then end it as they would have.
+pub fn flush_before_fatal_signals() {
+    extern "C" fn flush_and_end(signal: i32) {
+        // A buffer that the signal has caught half-way through a change is left alone.
+        if let Ok(outputs) = OUTPUTS.try_lock() {
+            outputs.iter().enumerate().rev().for_each(|(fd, output)| _ = write_all(fd as i32, &output.pending));
+        }
+        // SAFETY: the action has been reset, so this ends the process once the handler returns.
+        unsafe { libc::raise(signal) };
+    }
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT] {
+        // SAFETY: zero is a valid action, and the handler only takes a free lock, writes and raises.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            if action.sa_sigaction != libc::SIG_IGN {
+                action.sa_sigaction = flush_and_end as *const () as usize;
+                action.sa_flags = libc::SA_RESETHAND | libc::SA_ONSTACK;
+                libc::sigaction(signal, &action, std::ptr::null_mut());
+            }
+        }
+    }
+}
+
 /// [`write`], for the library.
 ///
 /// # Safety

@@ -26,6 +26,7 @@ pub fn run(image: Image, program: Program) -> ! {
         );
         std::process::abort();
     }));
+    streams::flush_before_fatal_signals();
     let stack = DefaultStack::new(JULIA_STACK_BYTES + RUNTIME_STACK_BYTES).expect("there is address space for a stack");
     let base = stack.base().get();
     corosensei::on_stack(stack, move || {

@@ -62,7 +62,7 @@ impl Emitter<'_> {
                 self.shift(direction, value, count)
             }
             Intrinsic::Divide(kind) => {
-                let values = self.alike(operands, false).filter(|values| self.out.ty(values[0]) != Type::I128)?;
+                let values = self.alike(operands, false)?;
                 self.divide(kind, values[0], values[1])
             }
             Intrinsic::Checked(op, test) => {
@@ -120,7 +120,16 @@ impl Emitter<'_> {
             let one = self.out.constant(ty, 1);
             divisor = self.out.select(is_not_minus_one, divisor, one);
         }
-        self.out.binary(kind, dividend, divisor)
+        if ty != Type::I128 {
+            return self.out.binary(kind, dividend, divisor);
+        }
+        let memory = self.scratch(32);
+        self.out.store(memory, dividend);
+        self.out.store(memory.plus(16), divisor);
+        let flags = [matches!(kind, Binary::DivideSigned | Binary::RemainderSigned), matches!(kind, Binary::Remainder | Binary::RemainderSigned)];
+        let [is_signed, is_remainder] = flags.map(|flag| self.out.truth(flag));
+        self.out.help(to::divide_wide(), &[memory.base, is_signed, is_remainder]);
+        self.out.load(ty, Address::guarded(memory.base, 0, Region::Stack))
     }
 
     fn conversion(&mut self, kind: Conversion, value: Id, target: Type) -> Option<Id> {

@@ -149,6 +149,17 @@ helpers! {
         vector.reserve(buffer_type, front, capacity).map_err(Thrown::from).is_ok()
     }
 
+    /// Leaves the result in place of the dividend.
+    Runtime Void fn divide_wide(operands: &mut [u128; 2], is_signed: bool, is_remainder: bool) {
+        let [a, b] = *operands;
+        operands[0] = match (is_signed, is_remainder) {
+            (false, false) => a / b,
+            (false, true) => a % b,
+            (true, false) => (a as i128 / b as i128) as u128,
+            (true, true) => (a as i128 % b as i128) as u128,
+        };
+    }
+
     Runtime I64 fn front_room(vector: Array) -> usize {
         vector.front_room()
     }

@@ -108,7 +108,7 @@ const PAIRWISE_BLOCK = 1024
 # Independent partial sums within a block. Their order is fixed, so that every tier rounds alike.
 const LANES = (:a, :b, :c, :d, :e, :g, :h, :j, :k, :l, :m, :n, :o, :p, :q, :r)
 
-lane_total(lanes::Tuple{Symbol}) = lanes[1]
+lane_total(lanes::Tuple{Any}) = lanes[1]
 lane_total(lanes::Tuple) = :(op($(lane_total(lanes[1:2:end])), $(lane_total(lanes[2:2:end]))))
 
 # Reduces whole groups of lanes from index `i`, whose value is `a`. Gives the total and the last index used.
@@ -121,6 +121,27 @@ lane_total(lanes::Tuple) = :(op($(lane_total(lanes[1:2:end])), $(lane_total(lane
     end
     return $(lane_total(LANES)), i
 end
+
+# As `reduce_lanes`, where there is nothing to load and `f` is the work: it stands once, in a loop over the lanes that
+# is vectorised. It stops early if `f` gives another type.
+@eval @inline function reduce_computed_lanes(f, op, A::AbstractRange, a::T, i::Int, stop::Int) where {T}
+    lanes = Core.array_new(Memory{T}, $(length(LANES)))
+    for lane in 1:$(length(LANES))
+        @inbounds lanes[lane] = -zero(T)
+    end
+    while i < stop
+        count = min($(length(LANES)), stop - i)
+        for lane in 1:count
+            x = f(@inbounds A[i+lane])
+            x isa T || return op(op(a, total_of_lanes(op, lanes)), x), i + lane
+            @inbounds lanes[lane] = op(lanes[lane], x)
+        end
+        i += count
+    end
+    return op(a, total_of_lanes(op, lanes)), stop
+end
+
+@eval @inline total_of_lanes(op, lanes::Memory) = $(lane_total(ntuple(lane -> :(@inbounds lanes[$lane]), length(LANES))))
 
 # Too few elements for the lanes.
 const SHORT_REDUCTION = length(LANES) - 1
@@ -139,7 +160,7 @@ end
 function reduce_block(f, op, A::AbstractArray, i::Int, stop::Int)
     x = f(@inbounds A[i])
     if op isa Union{typeof(+),typeof(add_sum)} && x isa Union{Float32,Float64} && stop - i >= SHORT_REDUCTION
-        total, i = reduce_lanes(f, op, A, x, i, stop)
+        total, i = A isa AbstractRange ? reduce_computed_lanes(f, op, A, x, i, stop) : reduce_lanes(f, op, A, x, i, stop)
         return reduce_rest(f, op, A, total, i, stop)
     end
     return reduce_in_turn(f, op, A, x, i, stop)

@@ -57,14 +57,13 @@ const LONGEST_SQUARING = 4096
 
 @assume_effects :foldable c_power(x::Float64, y::Float64) = ccall(:pow, Float64, (Float64, Float64), x, y)
 
-function ^(x::Float64, n::Integer)
+^(x::Float64, n::Integer) = integer_power(x, n)
+
+@inline function integer_power(x::Float64, n::Integer)
     n == 2 && return x * x
     n == 3 && return x * x * x
     n == -2 && return abs2(inv(x))
-    if -LONGEST_SQUARING <= n <= LONGEST_SQUARING
-        result = compensated_power(x, rem(n, Int))
-        0x1p-960 < abs(result) < 0x1p960 && return result
-    end
+    -LONGEST_SQUARING <= n <= LONGEST_SQUARING && return compensated_power(x, rem(n, Int))
     magnitude = c_power(abs(x), Float64(n))
     return isodd(n) ? copysign(magnitude, x) : magnitude
 end
@@ -80,7 +79,7 @@ end
 
 # Julia's results, which programs print in full, are those of squaring from the lowest bit and rounding the last
 # product.
-@assume_effects :foldable function compensated_power(x::Float64, n::Int)
+@inline function compensated_power(x::Float64, n::Int)
     n == 0 && return 1.0
     square = n > 0 ? (x, 0.0) : (inv(x), fma_float(-x, inv(x), 1.0) * inv(x))
     others = (1.0, 0.0)
@@ -90,7 +89,9 @@ end
         square = compensated_product(square, square)
         remaining = lshr_int(remaining, 1)
     end
-    return others[1] * square[1] + carried_error(others, square)
+    product, error = others[1] * square[1], carried_error(others, square)
+    # Past either end of the range the error means nothing.
+    return ifelse(isfinite(error) & !iszero(product), product + error, product)
 end
 
 function ^(x::Float64, y::Float64)
@@ -126,6 +127,8 @@ literal_pow(::typeof(^), x::HardwareReal, power::Val) = small_power(x, power)
     n === 3 && return x * x * x
     n === -1 && return inv(x)
     n === -2 && return inv(x) * inv(x)
+    # Inlined with its exponent known, the squaring unrolls.
+    x isa Float64 && n isa Int && return integer_power(x, n)
     n > 0 && return x^n
     return x isa Real ? float(x)^n : inv(x)^-n
 end

@@ -37,14 +37,21 @@ fn is_counted(graph: &Graph<Low>, flow: &Flow, each: &Loop) -> bool {
     })
 }
 
-/// A poll is a branch on a test of the thread's first word. A leaf needs none, and nor does a counted innermost loop.
+/// A poll is a branch on a test of the thread's first word. A leaf needs none, and nor does the innermost counted loop of a nest.
 pub(super) fn remove_needless_polls(graph: &mut Graph<Low>) {
     let flow = Flow::of(graph);
     let loops = flow.loops();
     let Some(&thread) = graph[Block::ENTRY].parameters.first() else { return };
-    let is_needless =
-        |each: &&Loop| each.is_innermost && !has_call(graph, &each.blocks, false) && is_counted(graph, &flow, each);
-    let mut blocks: Vec<Block> = loops.iter().filter(is_needless).flat_map(|each| each.blocks.clone()).collect();
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut holds_unpolled = vec![false; loops.len()];
+    for (index, each) in loops.iter().enumerate().rev() {
+        if !holds_unpolled[index] && !has_call(graph, &each.blocks, false) && is_counted(graph, &flow, each) {
+            let inner = || loops.iter().filter(|inner| inner.parent == Some(index));
+            blocks.extend(each.blocks.iter().filter(|&&block| !inner().any(|inner| inner.contains(&flow, block))));
+            holds_unpolled[index] = true;
+        }
+        each.parent.into_iter().for_each(|parent| holds_unpolled[parent] |= holds_unpolled[index]);
+    }
     if !has_call(graph, &flow.order, false) {
         blocks.extend(flow.order.iter().filter(|&&block| !loops.iter().any(|each| each.contains(&flow, block))));
     }

@@ -91,7 +91,7 @@ end
     end
     product, error = others[1] * square[1], carried_error(others, square)
     # Past either end of the range the error means nothing.
-    return ifelse(isfinite(error) & !iszero(product), product + error, product)
+    return ifelse(isfinite(error), product + error, product)
 end
 
 function ^(x::Float64, y::Float64)

@@ -19,22 +19,35 @@ fn has_call(graph: &Graph<Low>, blocks: &[Block], counts_cold: bool) -> bool {
     })
 }
 
-/// Whether the loop ends on a test of a variable that each iteration steps.
-fn is_counted(graph: &Graph<Low>, flow: &Flow, each: &Loop) -> bool {
-    let steps = |value: Id, counter: Id| {
-        matches!(graph[value].op, Op::Binary(Binary::Add | Binary::Subtract))
-            && graph[value].operands.contains(&counter)
+/// A loop between constants this close, or one that shifts its counter away, cannot run for long.
+const LONGEST_SHORT_LOOP: u128 = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Length {
+    Short,
+    Counted,
+}
+
+/// What is known of a loop that ends on a test of a variable that each iteration steps.
+fn length(graph: &Graph<Low>, flow: &Flow, each: &Loop) -> Option<Length> {
+    let steps = |value: Id, counter: Id| match graph[value].op {
+        Op::Binary(Binary::Add | Binary::Subtract) if graph[value].operands.contains(&counter) => Some(Length::Counted),
+        Op::Binary(Binary::ShiftRight) if graph[value].operands[0] == counter => Some(Length::Short),
+        _ => None,
     };
-    graph[each.header].parameters.iter().enumerate().any(|(position, &counter)| {
-        let tests_counter = |&block: &Block| match &graph[block].exit {
-            Exit::Branch(condition, edges) if edges.iter().any(|edge| !each.contains(flow, edge.target)) => {
-                graph[*condition].operands.iter().any(|&operand| operand == counter || steps(operand, counter))
-            }
-            _ => false,
-        };
-        carried(graph, flow, each, position).into_iter().all(|next| steps(next, counter))
-            && each.blocks.iter().any(tests_counter)
-    })
+    let tests = each.blocks.iter().filter_map(|&block| match &graph[block].exit {
+        Exit::Branch(condition, edges) if edges.iter().any(|edge| !each.contains(flow, edge.target)) => Some(&graph[*condition].operands),
+        _ => None,
+    });
+    let is_small = |value: Id| graph.bits(value).is_some_and(|bits| graph[value].ty.signed(bits).unsigned_abs() <= LONGEST_SHORT_LOOP);
+    let of_counter = |(position, &counter): (usize, &Id)| {
+        let nexts = carried(graph, flow, each, position);
+        let by_steps = nexts.iter().map(|&next| steps(next, counter)).collect::<Option<Vec<_>>>()?.into_iter().max()?;
+        let starts_small = graph.brought(flow, each.header, position).all(|value| nexts.contains(&value) || is_small(value));
+        let tests = tests.clone().filter(|operands| operands.iter().any(|&operand| operand == counter || steps(operand, counter).is_some()));
+        tests.map(|operands| if starts_small && operands.iter().any(|&limit| is_small(limit)) { Length::Short } else { by_steps }).min()
+    };
+    graph[each.header].parameters.iter().enumerate().filter_map(of_counter).min()
 }
 
 /// A poll is a branch on a test of the thread's first word. A leaf needs none, and nor does the innermost counted loop of a nest.
@@ -45,10 +58,10 @@ pub(super) fn remove_needless_polls(graph: &mut Graph<Low>) {
     let mut blocks: Vec<Block> = Vec::new();
     let mut holds_unpolled = vec![false; loops.len()];
     for (index, each) in loops.iter().enumerate().rev() {
-        if !holds_unpolled[index] && !has_call(graph, &each.blocks, false) && is_counted(graph, &flow, each) {
+        if let Some(length) = length(graph, &flow, each).filter(|_| !holds_unpolled[index] && !has_call(graph, &each.blocks, false)) {
             let inner = || loops.iter().filter(|inner| inner.parent == Some(index));
             blocks.extend(each.blocks.iter().filter(|&&block| !inner().any(|inner| inner.contains(&flow, block))));
-            holds_unpolled[index] = true;
+            holds_unpolled[index] = length == Length::Counted;
         }
         each.parent.into_iter().for_each(|parent| holds_unpolled[parent] |= holds_unpolled[index]);
     }

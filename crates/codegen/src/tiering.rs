@@ -66,7 +66,10 @@ type Request = (&'static Counted, usize);
 static REQUESTS: LazyLock<Sender<Request>> = LazyLock::new(|| {
     let (sender, receiver) = channel();
     // Without the thread, requests go unanswered and code stays on Cranelift.
-    _ = std::thread::Builder::new().name("compiler".into()).stack_size(COMPILER_STACK_BYTES).spawn(move || serve(&receiver));
+    _ = std::thread::Builder::new()
+        .name("compiler".into())
+        .stack_size(COMPILER_STACK_BYTES)
+        .spawn(move || serve(&receiver));
     sender
 });
 
@@ -144,7 +147,8 @@ pub fn install(function: Function, entry: &'static AtomicUsize, policy: Policy) 
         Policy::Tiered => {
             let sites = sites(&function);
             let (counters, progress) = sites.iter().map(|_| Default::default()).unzip();
-            let counted = &*Box::leak(Box::new(Counted { function, entry, sites, counters, trips: AtomicU32::new(0), progress }));
+            let counted =
+                &*Box::leak(Box::new(Counted { function, entry, sites, counters, trips: AtomicU32::new(0), progress }));
             counted
                 .counters
                 .iter()

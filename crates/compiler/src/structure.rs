@@ -26,6 +26,8 @@ pub struct Span {
     pub live: Vec<Slot>,
     /// For a loop's header, the statement after its last back edge.
     pub loop_end: Option<usize>,
+    /// Where the code ends that is compiled alone if it is entered here: that of the loop, or of a protected region.
+    pub region_end: usize,
     /// The statements before this one only prepare a `throw`.
     pub throws_at: Option<usize>,
 }
@@ -111,12 +113,17 @@ impl Structure {
         for (start, end) in starts.ones().zip(starts.ones().skip(1)) {
             structure.block_of.resize(end, structure.blocks.len() as u32);
             let throws_at = (start..end).find(|&index| is_throw(body, start, index));
-            structure.blocks.push(Span { start, end, live: Vec::new(), loop_end: None, throws_at });
+            let region_end = match statements[..start].last() {
+                Some(&Statement::Enter { handler, .. }) => handler as usize,
+                _ => start,
+            };
+            structure.blocks.push(Span { start, end, live: Vec::new(), loop_end: None, region_end, throws_at });
         }
         for (index, statement) in statements.iter().enumerate() {
             if let Some(header) = target(statement).filter(|&target| target as usize <= index) {
                 let block = structure.block_at(header as usize);
-                structure.blocks[block].loop_end = Some(index + 1);
+                let span = &mut structure.blocks[block];
+                (span.loop_end, span.region_end) = (Some(index + 1), span.region_end.max(index + 1));
             }
         }
         structure.find_live_slots(body);

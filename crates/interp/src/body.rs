@@ -18,7 +18,7 @@ pub struct Body {
     handlers: Vec<Option<Label>>,
     /// Whether a call from within `@inbounds` runs differently.
     pub observes_bounds: bool,
-    /// It measures time or allocation, which would count the interpreter's own boxes.
+    /// A method that measures. The protected region that it measures is compiled, or the interpreter's boxes would count.
     pub(crate) measures: bool,
     /// What the global of each statement meant when it last ran, and in which world.
     pub(crate) globals: Box<[Cell<(World, Resolved)>]>,
@@ -49,7 +49,8 @@ impl Body {
             handlers: if has(|each| matches!(each, Statement::Enter { .. })) { code.handlers() } else { Vec::new() },
             observes_bounds: code.flags.propagate_inbounds || has(|each| matches!(each, Statement::BoundsCheck { .. })),
             globals: vec![Cell::new((0, Resolved::Undefined)); code.statements.len()].into(),
-            measures: code.constants.iter().any(|&constant| Builtin::of(constant) == Some(Builtin::Measuring)),
+            measures: method.is_some()
+                && code.constants.iter().any(|&constant| Builtin::of(constant) == Some(Builtin::Measuring)),
             method,
             code,
         }

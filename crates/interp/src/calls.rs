@@ -135,6 +135,11 @@ thread_local! {
     static MEASUREMENTS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
+/// While it is, code is compiled before it runs, unless that is turned off.
+pub(crate) fn is_measuring() -> bool {
+    THRESHOLD.get() == 0 && MEASUREMENTS.with_borrow(|outer| !outer.is_empty())
+}
+
 impl limpid_lower::Host for Interpreter {
     fn call_latest(&self, arguments: &[Value]) -> Outcome<Value> {
         call_latest(arguments)

@@ -8,6 +8,7 @@ use limpid_lower::code::{GlobalName, Label, Operand, Statement};
 use limpid_object::errors::{type_error, undefined_variable};
 use limpid_object::*;
 
+use crate::calls::is_measuring;
 use crate::{Body, Specialization, TIERS, call_at, confined, poll, set_global};
 
 const LOOP_ENTRY_HEAT: u32 = 5000;
@@ -119,6 +120,11 @@ impl Frame<'_> {
                 Statement::Return { value } => return Ok(self.read(value)),
                 Statement::BoundsCheck { to } => self.slots[to as usize] = Value::bool(!self.running.is_inbounds),
                 Statement::Undefine { slot } => self.slots[slot as usize] = Value::UNDEFINED,
+                Statement::Enter { .. } if self.body.measures && is_measuring() => {
+                    self.run_rare(here)?;
+                    *next = 0;
+                    *next = self.enter_loop(here as Label + 1, true)? as usize;
+                }
                 _ => self.run_rare(here)?,
             }
         }

@@ -92,7 +92,7 @@ impl Specialization {
             body,
             static_parameters: static_parameters.iter().map(|&value| pin(value)).collect(),
             is_inbounds: false,
-            heat: Cell::new(if body.measures && body.method.is_some() { u32::MAX } else { 0 }),
+            heat: Cell::new(0),
             has_compiled_loop: Cell::new(false),
             sites: OnceCell::new(),
             inbounds_twin: OnceCell::new(),

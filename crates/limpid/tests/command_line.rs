@@ -235,7 +235,11 @@ fn a_file_that_is_not_utf8_is_refused_with_the_cause() {
 #[test]
 fn a_fatal_signal_loses_no_output() {
     for signal in ["15", "11"] {
-        let ending = run(&["-e", "print(\"kept\"); ccall(:raise, Cint, (Cint,), parse(Int, ARGS[1])); print(\"never\")", signal]);
+        let ending = run(&[
+            "-e",
+            "print(\"kept\"); ccall(:raise, Cint, (Cint,), parse(Int, ARGS[1])); print(\"never\")",
+            signal,
+        ]);
         assert_eq!((ending.status, ending.output.as_str()), (None, "kept"));
     }
 }

@@ -146,7 +146,8 @@ pub fn flush_before_fatal_signals() {
         // SAFETY: the action has been reset, so this ends the process once the handler returns.
         unsafe { libc::raise(signal) };
     }
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT] {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT]
+    {
         // SAFETY: zero is a valid action, and the handler only takes a free lock, writes and raises.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();

@@ -242,7 +242,7 @@ impl Builder {
         let context = self.unit.context;
         let Start::Loop(header, _) = context.start else { return };
         let span = &context.structure.blocks[header];
-        let inside = &context.body.code.statements[span.start..span.loop_end.unwrap_or(span.start)];
+        let inside = &context.body.code.statements[span.start..span.region_end];
         for &slot in live.iter().filter(|&&slot| inside.iter().any(|statement| written(statement) == Some(slot))) {
             let held = self.frames[0].slots[slot as usize];
             self.emit(Op::SetSlot(slot), &held, Fact::Constant(Value::NOTHING));

@@ -126,7 +126,10 @@ impl Emitter<'_> {
         let memory = self.scratch(32);
         self.out.store(memory, dividend);
         self.out.store(memory.plus(16), divisor);
-        let flags = [matches!(kind, Binary::DivideSigned | Binary::RemainderSigned), matches!(kind, Binary::Remainder | Binary::RemainderSigned)];
+        let flags = [
+            matches!(kind, Binary::DivideSigned | Binary::RemainderSigned),
+            matches!(kind, Binary::Remainder | Binary::RemainderSigned),
+        ];
         let [is_signed, is_remainder] = flags.map(|flag| self.out.truth(flag));
         self.out.help(to::divide_wide(), &[memory.base, is_signed, is_remainder]);
         self.out.load(ty, Address::guarded(memory.base, 0, Region::Stack))

@@ -96,10 +96,22 @@ impl Emitter<'_> {
         let element = &data.laid_out().places()[0];
         let mut array = Typed { data, object: length, dimensions: extents.len(), element };
         let bytes = self.out.bits(length).map(|length| length * u128::from(element.size));
+        // A vector of the frame has room to grow, which costs nothing but the clearing of references.
+        let spare_bytes = match home {
+            Home::Frame if extents.len() > 1 || !data.is_a(Known::Array) => 0,
+            Home::Frame if array.has_references() => FRAME_BUFFER_BYTES / 4,
+            Home::Frame => FRAME_BUFFER_BYTES,
+            _ => 0,
+        };
+        let fixed = data.laid_out().size;
+        let mut capacity = length;
         array.object = match bytes.filter(|&bytes| bytes <= LARGEST_INLINE_BYTES) {
             Some(bytes) => {
-                let object = self.allocate_at(home, data, data.laid_out().size + bytes as u32);
-                self.start_array(Typed { object, ..array }, length, bytes as u32)
+                let bytes =
+                    (bytes as u32).max(spare_bytes - spare_bytes.checked_rem(element.size).unwrap_or(spare_bytes));
+                capacity = bytes.checked_div(element.size).map_or(length, |slots| self.out.int(slots.into()));
+                let object = self.allocate_at(home, data, fixed + bytes);
+                self.start_array(Typed { object, ..array }, capacity, bytes)
             }
             None if array.has_references() || element.size == 0 || bytes.is_some() => {
                 self.array_by_runtime(data, length)
@@ -107,28 +119,30 @@ impl Emitter<'_> {
             None => {
                 let most =
                     if home == Home::Frame { FRAME_BUFFER_BYTES } else { LARGEST_INLINE_BYTES as u32 } / element.size;
-                let (fits, joined) =
-                    (self.out.test_with(Test::LessOrEqual, length, most.into()), self.out.meeting(&[Type::Ptr]));
-                let large = self.out.unless(fits, false);
-                let object = if home == Home::Frame {
-                    self.allocate_at(home, data, data.laid_out().size + FRAME_BUFFER_BYTES)
+                let fits = self.out.test_with(Test::LessOrEqual, length, most.into());
+                let (joined, large) = (self.out.meeting(&[Type::Ptr, Type::I64]), self.out.unless(fits, false));
+                let (object, room) = if home == Home::Frame {
+                    (self.allocate_at(home, data, fixed + FRAME_BUFFER_BYTES), self.out.int(most.into()))
                 } else {
                     let bytes = self.out.binary_with(Binary::Multiply, length, element.size.into());
-                    let bytes = self.out.binary_with(Binary::Add, bytes, data.laid_out().size.into());
-                    self.allocate_small(data, bytes)
+                    let bytes = self.out.binary_with(Binary::Add, bytes, fixed.into());
+                    (self.allocate_small(data, bytes), length)
                 };
-                self.start_array(Typed { object, ..array }, length, 0);
-                self.out.jump(joined, &[object]);
+                self.start_array(Typed { object, ..array }, room, 0);
+                self.out.jump(joined, &[object, room]);
                 self.out.block = large;
                 let object = self.array_by_runtime(data, length);
-                self.out.jump(joined, &[object]);
-                self.out.enter(joined)[0]
+                self.out.jump(joined, &[object, length]);
+                let merged = self.out.enter(joined);
+                capacity = merged[1];
+                merged[0]
             }
         };
         self.out.store(array.header(LENGTH_OFFSET), length);
+        let last_words = if spare_bytes > 0 { &[capacity] } else { extents };
         (0..)
-            .zip(extents)
-            .for_each(|(dimension, &extent)| self.out.store(array.header(EXTENTS_OFFSET + 8 * dimension), extent));
+            .zip(last_words)
+            .for_each(|(number, &word)| self.out.store(array.header(EXTENTS_OFFSET + 8 * number), word));
         array
     }
 
@@ -138,11 +152,11 @@ impl Emitter<'_> {
         self.checked(object)
     }
 
-    /// Makes a fresh object an array that owns its elements, and clears the references among that many bytes.
-    fn start_array(&mut self, array: Typed, length: Id, bytes: u32) -> Id {
+    /// Makes a fresh object an array that owns these slots, and clears the references among that many bytes.
+    fn start_array(&mut self, array: Typed, slots: Id, bytes: u32) -> Id {
         let one = self.out.int(1);
         let elements = self.out.element(array.object, one, array.data.laid_out().size);
-        for (offset, value) in [(DATA_OFFSET, elements), (OWNER_OFFSET, array.object), (OWN_LENGTH_OFFSET, length)] {
+        for (offset, value) in [(DATA_OFFSET, elements), (OWNER_OFFSET, array.object), (OWN_LENGTH_OFFSET, slots)] {
             self.out.store(array.header(offset), value);
         }
         self.clear(Address::guarded(elements, 0, Region::References), if array.has_references() { bytes } else { 0 });

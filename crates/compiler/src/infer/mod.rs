@@ -100,7 +100,7 @@ impl Context {
                 limpid_lower::code::Statement::Return { .. } | limpid_lower::code::Statement::LatestWorld
             )
         };
-        !(header.start..header.loop_end.unwrap_or(0)).contains(&span.start)
+        !(header.start..header.region_end).contains(&span.start)
             || self.body.code.statements[span.start..span.end].iter().any(is_for_interpreter)
     }
 }

@@ -36,16 +36,29 @@ fn length(graph: &Graph<Low>, flow: &Flow, each: &Loop) -> Option<Length> {
         _ => None,
     };
     let tests = each.blocks.iter().filter_map(|&block| match &graph[block].exit {
-        Exit::Branch(condition, edges) if edges.iter().any(|edge| !each.contains(flow, edge.target)) => Some(&graph[*condition].operands),
+        Exit::Branch(condition, edges) if edges.iter().any(|edge| !each.contains(flow, edge.target)) => {
+            Some(&graph[*condition].operands)
+        }
         _ => None,
     });
-    let is_small = |value: Id| graph.bits(value).is_some_and(|bits| graph[value].ty.signed(bits).unsigned_abs() <= LONGEST_SHORT_LOOP);
+    let is_small = |value: Id| {
+        graph.bits(value).is_some_and(|bits| graph[value].ty.signed(bits).unsigned_abs() <= LONGEST_SHORT_LOOP)
+    };
     let of_counter = |(position, &counter): (usize, &Id)| {
         let nexts = carried(graph, flow, each, position);
         let by_steps = nexts.iter().map(|&next| steps(next, counter)).collect::<Option<Vec<_>>>()?.into_iter().max()?;
-        let starts_small = graph.brought(flow, each.header, position).all(|value| nexts.contains(&value) || is_small(value));
-        let tests = tests.clone().filter(|operands| operands.iter().any(|&operand| operand == counter || steps(operand, counter).is_some()));
-        tests.map(|operands| if starts_small && operands.iter().any(|&limit| is_small(limit)) { Length::Short } else { by_steps }).min()
+        let starts_small =
+            graph.brought(flow, each.header, position).all(|value| nexts.contains(&value) || is_small(value));
+        let tests = tests
+            .clone()
+            .filter(|operands| operands.iter().any(|&operand| operand == counter || steps(operand, counter).is_some()));
+        tests
+            .map(
+                |operands| {
+                    if starts_small && operands.iter().any(|&limit| is_small(limit)) { Length::Short } else { by_steps }
+                },
+            )
+            .min()
     };
     graph[each.header].parameters.iter().enumerate().filter_map(of_counter).min()
 }
@@ -58,7 +71,9 @@ pub(super) fn remove_needless_polls(graph: &mut Graph<Low>) {
     let mut blocks: Vec<Block> = Vec::new();
     let mut holds_unpolled = vec![false; loops.len()];
     for (index, each) in loops.iter().enumerate().rev() {
-        if let Some(length) = length(graph, &flow, each).filter(|_| !holds_unpolled[index] && !has_call(graph, &each.blocks, false)) {
+        if let Some(length) =
+            length(graph, &flow, each).filter(|_| !holds_unpolled[index] && !has_call(graph, &each.blocks, false))
+        {
             let inner = || loops.iter().filter(|inner| inner.parent == Some(index));
             blocks.extend(each.blocks.iter().filter(|&&block| !inner().any(|inner| inner.contains(&flow, block))));
             holds_unpolled[index] = length == Length::Counted;

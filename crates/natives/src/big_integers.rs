@@ -179,8 +179,6 @@ unsafe extern "C" fn limpid_big_operation(
         b'&' => a.value() & b.value(),
         b'|' => a.value() | b.value(),
         b'x' => a.value() ^ b.value(),
-        b'<' => a.value() << b.small(),
-        b'>' => a.value() >> b.small(),
         b'^' => a.value().pow(b.small()),
         b'r' => a.magnitude().sqrt().into(),
         b'g' => a.magnitude().gcd(b.magnitude()).into(),

@@ -35,11 +35,11 @@ top_place(x::BigFloat) = top_set_bit(x.mantissa) + x.power
 function round_off(n::BigInt, dropped::Int, mode::RoundingMode)
     iszero(n) && return n
     lowest = trailing_zeros(n)
-    lowest >= dropped && return n >> dropped
-    kept = abs(n) >> dropped
+    kept = shift_magnitude(n, -dropped)
+    lowest >= dropped && return kept
     half = isodd(limb(n, (dropped - 1) >> 6 + 1) >> ((dropped - 1) & 63))
     excess = !half ? -1 : lowest == dropped - 1 ? 0 : 1
-    return flipsign(rounds_away(mode, signbit(n), excess, isodd(kept))::Bool ? kept + 1 : kept, n)
+    return rounds_away(mode, signbit(n), excess, isodd(kept))::Bool ? kept + sign(n.size) : kept
 end
 
 "`n * 2^power`, rounded."
@@ -54,17 +54,22 @@ function rounded_big(n::BigInt, power::Int, bits::Int=BIG_PRECISION[], mode::Rou
     top = Int128(power) + top_set_bit(n)
     abs(top) > LARGEST_BIG_EXPONENT && return singular(direction * (top > 0 ? Inf : 0.0), bits)
     spare = trailing_zeros(n)
-    return BigFloat(spare == 0 ? n : n >> spare, power + spare, bits, direction)
+    return BigFloat(shift_magnitude(n, -spare), power + spare, bits, direction)
 end
 
 "Append a bit that says whether anything was lost, so that rounding to fewer bits sees no false tie."
-with_sticky_bit(n::BigInt, inexact::Bool) = (n << 1) + flipsign(Int(inexact), n)
+function with_sticky_bit(n::BigInt, inexact::Bool)
+    doubled = shift_magnitude(n, 1)
+    inexact && (doubled.limbs[1] |= 1)
+    return doubled
+end
 
 function rounded_ratio(top::BigInt, bottom::BigInt, power::Int, bits::Int=BIG_PRECISION[],
         mode::RoundingMode=BIG_ROUNDING[])
     shift = max(bits + 2 + top_set_bit(bottom) - top_set_bit(top), 0)
-    quotient, remainder = divrem(top << shift, bottom)
-    return rounded_big(with_sticky_bit(quotient, !iszero(remainder)), power - shift - 1, bits, mode)
+    dividend = top << shift
+    quotient = div(dividend, bottom)
+    return rounded_big(with_sticky_bit(quotient, quotient * bottom != dividend), power - shift - 1, bits, mode)
 end
 
 function to_big_float(x::Real, bits::Int, mode::RoundingMode)

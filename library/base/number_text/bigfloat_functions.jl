@@ -20,7 +20,7 @@ end
 
 scaled(x::BigFloat, w::Int) = x.mantissa << (x.power + w)
 scaled_one(w::Int) = BigInt(1) << w
-scaled_product(a::BigInt, b::BigInt, w::Int) = flipsign(abs(a * b) >> w, xor(a.size, b.size))
+scaled_product(a::BigInt, b::BigInt, w::Int) = shift_magnitude(a * b, -w)
 scaled_ratio(a::BigInt, b::BigInt, w::Int) = div(a << w, b)
 scaled_root(a::BigInt, w::Int) = isqrt(a << w)
 

@@ -16,6 +16,7 @@ end
 
 @native add_limbs!(to::LimbPointer, a::LimbPointer, m::Int, b::LimbPointer, n::Int)::Int = limpid_big_add
 @native multiply_limbs!(to::LimbPointer, a::LimbPointer, m::Int, b::LimbPointer, n::Int)::Int = limpid_big_multiply
+@native shift_limbs!(to::LimbPointer, room::Int, a::LimbPointer, m::Int, count::Int)::Int = limpid_big_shift
 @native compare_limbs(a::LimbPointer, m::Int, b::LimbPointer, n::Int)::Int = limpid_big_compare
 @native operate_on_limbs!(to::LimbPointer, a::LimbPointer, m::Int, b::LimbPointer, n::Int, op::UInt8)::Int =
     limpid_big_operation
@@ -147,10 +148,19 @@ function limbs_for(bits::Integer)
     return Int(bits) >> 6 + 1
 end
 
-<<(x::BigInt, n::UInt) = iszero(x) ? x : big_operation('<', limb_count(x) + limbs_for(n), x, BigInt(n))
+"`x * 2^count`, rounded towards zero."
+function shift_magnitude(x::BigInt, count::Int)
+    (iszero(x) || count == 0) && return x
+    room = limbs_for(max(64 * limb_count(x) + Int128(count), 0))
+    limbs, source = Core.array_new(Limbs, room), x.limbs
+    size = GC.@preserve source shift_limbs!(Core.array_pointer(limbs), room, Core.array_pointer(source), x.size, count)
+    return Core.new(BigInt, size, limbs)
+end
+
+<<(x::BigInt, n::UInt) = shift_magnitude(x, clamp(n, Int))
 function >>(x::BigInt, n::UInt)
-    dropped = Int(min(n >> 6, limb_count(x)))
-    return big_operation('>', limb_count(x) - dropped + 1, x, BigInt(n))
+    truncated = shift_magnitude(x, -clamp(n, Int))
+    return signbit(x) && trailing_zeros(x) < n ? truncated - 1 : truncated
 end
 >>>(x::BigInt, n::UInt) = x >> n
 
@@ -179,7 +189,7 @@ end
 ^(x::BigInt, n::Integer) = isone(x) || x == -1 ? big_power(x, uabs(n)) : big_power(x, n)
 ^(x::BigInt, n::BigInt) = isone(x) || x == -1 ? big_power(x, abs(n)) : big_power(x, n)
 ^(x::BigInt, n::Bool) = n ? x : BigInt(1)
-^(x::Integer, n::BigInt) = BigInt(x)^n
+^(x::Integer, n::BigInt) = x isa Bool ? Bool(BigInt(x)^n) : BigInt(x)^n
 
 gcd(a::BigInt, b::BigInt) =
     iszero(a) ? abs(b) : iszero(b) ? abs(a) : big_operation('g', min(limb_count(a), limb_count(b)), a, b)

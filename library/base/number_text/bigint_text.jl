@@ -17,7 +17,7 @@ end
 
 function integer_text(x::BigInt, base::Int, pad::Int)
     (2 <= base <= LARGEST_NATIVE_BASE && !iszero(x)) ||
-        return invoke(integer_text, Tuple{Integer,Int,Int}, x, base, pad)
+        return text_in_base(x, base, pad)
     text = magnitude_text(x, base)
     return signbit(x) || ncodeunits(text) < pad ? string(signbit(x) ? "-" : "", lpad(text, pad, '0')) : text
 end

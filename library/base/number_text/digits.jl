@@ -21,7 +21,7 @@ end
 
 function count_digits(n::Integer, base::Integer)
     if n isa BitInteger
-        base == 2 && return top_set_bit(uabs(n))
+        base > 0 && ispow2(base) && return cld(top_set_bit(uabs(n)), top_set_bit(base) - 1)
         base == 10 && n isa Int && return iszero(n) ? 0 : decimal_size(n) - signbit(n)
     end
     count = 0
@@ -74,7 +74,14 @@ end
 string(n::Int) = piece_string(n)
 string(flag::Bool) = flag ? "true" : "false"
 
+# A base that is a constant spares a division for each digit.
 function integer_text(n::Integer, base::Int, pad::Int)
+    base == 2 && return text_in_base(n, 2, pad)
+    base == 16 && return text_in_base(n, 16, pad)
+    return base == 10 ? text_in_base(n, 10, pad) : text_in_base(n, base, pad)
+end
+
+@inline function text_in_base(n::Integer, base::Int, pad::Int)
     minus = base > 0 && signbit(n)
     size = minus + max(pad, count_digits(n, base))
     text = Core.string_new(size)

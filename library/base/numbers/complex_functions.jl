@@ -155,7 +155,7 @@ function ^(x::Real, w::Complex)
     return z^power
 end
 ^(z::Complex, y::Real) = z^Complex(y)
-^(z::Complex, y::Rational) = z^oftype(float(real(z)), y)
+^(z::Complex, y::Rational) = z^convert(float(promote_typeof(real(z), y)), y)
 ^(z::Complex, n::Integer) = power_by_squaring(z, n)
 
 function complex_power(z::Complex{T}, w::Complex{T}) where {T<:Real}

@@ -92,6 +92,14 @@ function rounds_up(n::T) where {T<:BitInteger}
 end
 rounds_down(n::T) where {T<:BitInteger} = (Float64(n) != beyond_range(T)) & (unsafe_trunc(T, Float64(n)) < n)
 
+# Up to 64 bits, an integer is two exact floats, and these give the error with no conversion back.
+function rounding_excess(n::BitInteger64)
+    low = n & rem(2047, typeof(n))
+    return (Float64(n) - Float64(n - low)) - Float64(low)
+end
+rounds_up(n::BitInteger64) = rounding_excess(n) > 0.0
+rounds_down(n::BitInteger64) = rounding_excess(n) < 0.0
+
 ==(x::IEEEFloat, n::BitInteger) = Float64(x) == Float64(n) && !(rounds_up(n) | rounds_down(n))
 ==(n::BitInteger, x::IEEEFloat) = x == n
 <(x::IEEEFloat, n::BitInteger) = Float64(x) == Float64(n) ? rounds_down(n) : Float64(x) < Float64(n)

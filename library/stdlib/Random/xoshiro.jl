@@ -70,19 +70,13 @@ end
 
 rotated(word::UInt64, n::UInt) = (word << n) | (word >> (0x0000000000000040 - n))
 
-"The output of one state, then the four words of the next."
-@inline function xoshiro_step(a::UInt64, b::UInt64, c::UInt64, d::UInt64)
-    ac, bd = a ⊻ c, b ⊻ d
-    return (rotated(a + d, UInt(23)) + a, a ⊻ bd, b ⊻ ac, ac ⊻ (b << 0x11), rotated(bd, UInt(45)))
-end
-
 @inline function next_word!(rng::Xoshiro)
-    step = xoshiro_step(rng.s0, rng.s1, rng.s2, rng.s3)
-    setfield!(rng, :s0, step[2])
-    setfield!(rng, :s1, step[3])
-    setfield!(rng, :s2, step[4])
-    setfield!(rng, :s3, step[5])
-    return step[1]
+    a, b, c, d = rng.s0, rng.s1, rng.s2, rng.s3
+    setfield!(rng, :s0, a ⊻ (b ⊻ d))
+    setfield!(rng, :s1, b ⊻ (a ⊻ c))
+    setfield!(rng, :s2, (a ⊻ c) ⊻ (b << 0x11))
+    setfield!(rng, :s3, rotated(b ⊻ d, UInt(45)))
+    return rotated(a + d, UInt(23)) + a
 end
 
 unit_float(word::UInt64) = Float64((word >> 0x0b) % Int) * 0x1p-53
@@ -100,15 +94,13 @@ rand(rng::AnyXoshiro, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
 const LANES = 8
 const LANE_MULTIPLIERS = (0x02011ce34bce797f, 0x5a94851fb48a6e05, 0x3688cf5d48899fa7, 0x867b4bb4c42e5661)
 
-"The four state words of each lane, one word after another."
-split_lanes!(rng::Xoshiro) = UInt64[multiplier * next_word!(rng) for multiplier in LANE_MULTIPLIERS for _ in 1:LANES]
-
-@inline function next_lane_word!(lanes::Vector{UInt64}, lane::Int)
-    @inbounds begin
-        word, a, b, c, d = xoshiro_step(lanes[lane], lanes[lane+LANES], lanes[lane+2LANES], lanes[lane+3LANES])
-        lanes[lane], lanes[lane+LANES], lanes[lane+2LANES], lanes[lane+3LANES] = a, b, c, d
+"Fill `count` blocks with a word from each of the lanes that are split from `rng`, or with a `Float64`."
+function fill_blocks!(rng::Xoshiro, to::Ptr{UInt64}, count::Int, as_floats::Bool)
+    lanes = Vector{UInt64}(undef, 4LANES)
+    for i in 0:4LANES-1
+        lanes[i+1] = LANE_MULTIPLIERS[i÷LANES+1] * next_word!(rng)
     end
-    return word
+    ccall(:limpid_xoshiro_lanes, Cvoid, (Ptr{UInt64}, Ptr{UInt64}, Int, Bool), lanes, to, count, as_floats)
 end
 
 "Store the low `count` bytes of a word."
@@ -120,13 +112,14 @@ end
 
 function fill_words!(shape::Function, rng::Xoshiro, to::Ptr{UInt64}, size::Int)
     if size >= 8LANES
-        lanes = split_lanes!(rng)
-        for _ in 1:size÷8LANES
-            for lane in 1:LANES
-                unsafe_store!(to, shape(next_lane_word!(lanes, lane)), lane)
+        words = size ÷ 8LANES * LANES
+        fill_blocks!(rng, to, size ÷ 8LANES, shape === float_word)
+        if shape !== identity && shape !== float_word
+            for i in 1:words
+                unsafe_store!(to, shape(unsafe_load(to, i)), i)
             end
-            to += 8LANES
         end
+        to += 8words
     end
     left = size % 8LANES
     for offset in 0:8:left-1
@@ -142,9 +135,9 @@ end
     end
     return packed
 end
-packed_floats(::Type{Float64}, word::UInt64) = reinterpret(UInt64, unit_float(word))
+float_word(word::UInt64) = reinterpret(UInt64, unit_float(word))
 
-const Contiguous{T} = Union{Array{T},Memory{T},SubArray{T,<:Any,<:Array,<:Tuple{AbstractUnitRange,Vararg{Any}},true}}
+const Contiguous{T} = Union{Array{T},Memory{T},Base.ContiguousView{T,<:Any,<:Array}}
 
 function fill_array!(shape::Function, rng::AnyXoshiro, array::Contiguous)
     GC.@preserve array fill_words!(shape, state_of(rng), Ptr{UInt64}(pointer(array)), length(array) * sizeof(eltype(array)))
@@ -152,7 +145,7 @@ function fill_array!(shape::Function, rng::AnyXoshiro, array::Contiguous)
 end
 rand!(rng::AnyXoshiro, array::Contiguous{T}, ::SamplerType{T}) where {T<:BitInteger} = fill_array!(identity, rng, array)
 rand!(rng::AnyXoshiro, array::Contiguous{T}, ::SamplerTrivial{CloseOpen01{T}}) where {T<:IEEEFloat} =
-    fill_array!(word -> packed_floats(T, word), rng, array)
+    fill_array!(T === Float64 ? float_word : word -> packed_floats(T, word), rng, array)
 
 # One word gives 64 flags: each of its eight bit planes fills eight bytes.
 bit_plane(word::UInt64, plane::Int) = (word >> plane) & 0x0101010101010101
@@ -162,9 +155,10 @@ function rand!(source::AnyXoshiro, flags::Contiguous{Bool}, ::SamplerType{Bool})
     blocks = length(flags) < 640 ? 0 : length(flags) ÷ 64LANES
     GC.@preserve flags begin
         to = Ptr{UInt64}(pointer(flags))
-        lanes = blocks > 0 ? split_lanes!(rng) : UInt64[]
+        words = Vector{UInt64}(undef, blocks * LANES)
+        blocks > 0 && GC.@preserve words fill_blocks!(rng, pointer(words), blocks, false)
         for block in 0:blocks-1, lane in 1:LANES
-            word = next_lane_word!(lanes, lane)
+            word = words[block*LANES+lane]
             for plane in 0:7
                 unsafe_store!(to, bit_plane(word, plane), (8block + plane) * LANES + lane)
             end

@@ -14,3 +14,5 @@ setprecision(100) do
 end
 println((big"1e-5", big"123456.5", big"-1234567.5", BigFloat("0.1"; precision=8), round(big"2.5"), Float32(big"1e-45")))
 println(map(c -> BigFloat(c; precision=80), (π, ℯ, MathConstants.γ, MathConstants.φ, MathConstants.catalan)))
+println((big(5) >> 0, big(5) << 0, big(-3)^70 >> 64, big(-1) << 130 >> 129, big(7) >> 200, (big(2)^600 - 1) * (big(2)^500 + 1) % 1000003))
+println(setprecision(() -> fetch(@async precision(BigFloat)), 70), " ", signbit(BigFloat(NaN)), " ", cmp(big(-0.0), big(0.0)))

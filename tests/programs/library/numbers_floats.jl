@@ -16,3 +16,4 @@ println((mod2pi(7), rem2pi(-7.0, RoundNearest), mod2pi(-1e-20), mod2pi(1e20), de
 println((Float32(0.1, RoundDown), Float64(1 // 3, RoundUp), rationalize(2.718281828), 0.1 < 1 // 10, 1e300 > 1 // 3))
 println((sqrt(complex(-0.0, 0.0)), (1 + 2im) / (3 + 4im), (1.0 + im)^2, inv(complex(1e308, 1e308)), log(complex(1.0, 0.0))))
 println(map(f -> round(f(0.5 + 2im); digits=10), (sin, tan, asin, acos, atan, tanh, acosh, atanh, expm1, log1p)))
+println(([1.05^n for n in (7, 30, -360)], 10.0^-7, (3 // 4)^(1 // 2), (2 + 3im) / (2 + 3im), hypot(3, 4f0), [1, 2] // 4))

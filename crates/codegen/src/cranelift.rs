@@ -1,5 +1,6 @@
 //! The back end that is linked in and compiles quickly.
 
+mod division;
 mod exits;
 mod instructions;
 mod translation;

@@ -114,12 +114,15 @@ unsafe extern "C" fn respond(callback: &Callback, frame: *mut Frame, stack: *con
     };
     // SAFETY: the caller's promise.
     let words = if IS_PARKED.get() { Words::new() } else { unsafe { callback.run(read) }.unwrap_or_else(|_| park()) };
-    let mut words = words.into_iter().chain(std::iter::repeat(0));
     let mut results = [0; RESULT_REGISTERS];
-    signature.result.places.iter().zip(&mut words).for_each(|(&place, word)| results[place] = word);
+    signature.result.places.iter().zip(&words).for_each(|(&place, &word)| results[place] = word);
     if let (Some(_), Passing::Data(datatype)) = (signature.result_words_in_memory, signature.result.passing) {
         results[0] = read(0);
-        let bytes = words.flat_map(u64::to_le_bytes).take(datatype.laid_out().size as usize);
+        let bytes = words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .chain(std::iter::repeat(0))
+            .take(datatype.laid_out().size as usize);
         // SAFETY: C gave the address of room for the result.
         bytes.enumerate().for_each(|(offset, byte)| unsafe { (results[0] as *mut u8).add(offset).write(byte) });
     }
@@ -140,9 +143,13 @@ impl Callback {
         let mut call: SmallVec<[Value; 16]> = SmallVec::new();
         call.push(field(self.owner, 1));
         for transfer in &self.signature.arguments {
-            let words: Words = transfer.places.iter().map(|&place| read(place)).collect();
             // SAFETY: the caller's promise.
-            call.push(unsafe { transfer.passing.decode(&words) }?);
+            call.push(unsafe {
+                match transfer.places[..] {
+                    [place] => transfer.passing.decode(&[read(place)]),
+                    _ => transfer.passing.decode(&transfer.places.iter().map(|&place| read(place)).collect::<Words>()),
+                }
+            }?);
         }
         // The collector sees only a list that is on the stack.
         let result =

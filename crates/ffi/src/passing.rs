@@ -19,7 +19,7 @@ pub enum Passing {
     /// The bytes of a struct, or of any other primitive type.
     Data(DataType),
     /// The address of a value of this type, where `Ref{T}` is declared.
-    Pointee(Value),
+    Pointee { pointee: Value, storage: Storage, size: u32 },
     /// A boxed value as it is.
     Boxed,
 }
@@ -45,8 +45,13 @@ impl Passing {
             return if declared == BOTTOM { Passing::Nothing(BOTTOM) } else { Passing::Boxed };
         };
         if let Some(pointee) = pointee(declared) {
-            let is_own_address = Place::of(pointee).is_none_or(|place| place.storage == Storage::Reference);
-            return if is_own_address && pointee != any() { Passing::Boxed } else { Passing::Pointee(pointee) };
+            // An object is its own address.
+            let place = Place::of(pointee).filter(|place| place.storage != Storage::Reference || pointee == any());
+            return place.map_or(Passing::Boxed, |Place { storage, size, .. }| Passing::Pointee {
+                pointee,
+                storage,
+                size,
+            });
         }
         if !is_plain_data(datatype) {
             return Passing::Boxed;
@@ -67,7 +72,7 @@ impl Passing {
         match self {
             Passing::Nothing(_) => smallvec![],
             Passing::Float(_) | Passing::Widened => smallvec![true],
-            Passing::Integer { .. } | Passing::Pointee(_) | Passing::Boxed => smallvec![false],
+            Passing::Integer { .. } | Passing::Pointee { .. } | Passing::Boxed => smallvec![false],
             Passing::Data(datatype) => {
                 let mut are_floats = smallvec![true; datatype.laid_out().size.div_ceil(8) as usize];
                 mark_integers(datatype, 0, &mut are_floats);
@@ -77,6 +82,7 @@ impl Passing {
     }
 
     /// `value` has the declared type.
+    #[inline(always)]
     pub(crate) fn encode(self, value: Value) -> Words {
         match self {
             Passing::Nothing(_) => smallvec![],
@@ -95,11 +101,10 @@ impl Passing {
                 words
             }
             // As in Julia, nothing keeps this copy alive, so C must read it at once.
-            Passing::Pointee(pointee) => {
-                let place = place_of(pointee);
-                let copy = JuliaString::new(vec![0; place.size as usize]).bytes().as_ptr().cast_mut();
+            Passing::Pointee { pointee, storage, size } => {
+                let copy = JuliaString::new(vec![0; size as usize]).bytes().as_ptr().cast_mut();
                 // SAFETY: the string is fresh, aligned to a word, and as long as the place.
-                unsafe { place.storage.write(None, copy, value, || pointee) };
+                unsafe { storage.write(None, copy, value, || pointee) };
                 smallvec![copy as u64]
             }
         }
@@ -107,6 +112,7 @@ impl Passing {
 
     /// # Safety
     /// The words are what C gives for this type.
+    #[inline(always)]
     pub(crate) unsafe fn decode(self, words: &[u64]) -> Outcome<Value> {
         // SAFETY: the caller's promise.
         let value = unsafe {
@@ -116,17 +122,13 @@ impl Passing {
                 Passing::Integer { datatype, .. } | Passing::Float(datatype) => from_bits(datatype, words[0].into()),
                 Passing::Widened => unreachable!("C gives no variadic arguments to Julia"),
                 Passing::Data(datatype) => Storage::Inline(datatype.index()).read(words.as_ptr().cast(), any),
-                Passing::Pointee(_) if words[0] == 0 => Value::UNDEFINED,
-                Passing::Pointee(pointee) => place_of(pointee).storage.read(words[0] as *const u8, || pointee),
+                Passing::Pointee { .. } if words[0] == 0 => Value::UNDEFINED,
+                Passing::Pointee { pointee, storage, .. } => storage.read(words[0] as *const u8, || pointee),
                 Passing::Boxed => Value::from_word(words[0]),
             }
         };
         value.defined().ok_or_else(errors::undefined_reference)
     }
-}
-
-fn place_of(pointee: Value) -> Place {
-    Place::of(pointee).expect("a pointee has a layout")
 }
 
 fn mark_integers(datatype: DataType, start: u32, are_floats: &mut [bool]) {

@@ -78,6 +78,13 @@ impl Signature {
     }
 }
 
+/// Julia passes such a tuple in one vector register.
+fn is_vector(declared: Value) -> bool {
+    let tuple = declared.cast::<DataType>().filter(|datatype| datatype.is_tuple());
+    let first = tuple.and_then(|tuple| tuple.parameters().first()?.cast::<DataType>());
+    first.is_some_and(|element| element.name().name().text() == "VecElement")
+}
+
 impl Declaration {
     fn signature(self) -> Outcome<&'static Signature> {
         if let Some(known) = KNOWN.with_borrow(|known| known.get(&self).copied()) {
@@ -98,6 +105,8 @@ impl Declaration {
         } else if !is_type(declared) || has_free_variables(declared) {
             let expected = Known::Type.name().wrapper();
             Err(type_error(&format!("{} method definition", self.form()), "", expected, declared))
+        } else if is_vector(declared) {
+            Err(error(format!("{}: passing a vector of `VecElement` is not implemented", self.form())))
         } else {
             Ok(Passing::of(declared))
         }
@@ -121,7 +130,7 @@ impl Declaration {
 
     fn classify(self) -> Outcome<Signature> {
         let passing = self.passing(self.result)?;
-        if passing == Passing::Pointee(any()) {
+        if pointee(self.result) == Some(any()) {
             let form = self.form();
             return Err(error(format!("{form} return type Ref{{Any}} is invalid. Use Any or Ptr{{Any}} instead.")));
         }

@@ -8,6 +8,9 @@ import Base: sin, cos, tan, sinh, cosh, tanh, asin, acos, atan, asinh, acosh, at
              exponent,
              significand, modf, clamp, clamp!, mod2pi, rem2pi, deg2rad, rad2deg, evalpoly, @evalpoly
 
+# The library that programs name when they `ccall` these.
+const libm = "libm.so.6"
+
 const var"@horner" = var"@evalpoly"
 end
 

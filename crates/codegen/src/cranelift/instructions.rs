@@ -20,7 +20,13 @@ impl Translation<'_> {
         }
         let operands = self.values(&node.operands);
         Some(match (node.op, &operands[..]) {
-            (Op::Binary(op), &[a, b]) => self.binary(op, ty, a, b),
+            (Op::Binary(op), &[a, b]) => match self.graph[node.operands[1]].op {
+                Op::Constant(factor, _) if op == Binary::Multiply && ty != Type::I128 => {
+                    self.multiply_by_constant(a, factor)
+                }
+                Op::Constant(divisor, _) if let Some(result) = self.divide_by_constant(op, ty, a, divisor) => result,
+                _ => self.binary(op, ty, a, b),
+            },
             (Op::Unary(op), &[a]) => self.unary(op, ty, a),
             (Op::Test(op), &[a, b]) => self.test(op, a, b),
             (Op::Convert(op), &[a]) => self.convert(op, ty, a),
@@ -69,11 +75,7 @@ impl Translation<'_> {
             return self.cursor.ins().iadd_imm_s(base, index.wrapping_mul(bytes.into()) as i64);
         }
         let index = self.value(index);
-        let offset = match bytes {
-            1 => index,
-            _ if bytes.is_power_of_two() => self.cursor.ins().ishl_imm_u(index, i64::from(bytes.ilog2())),
-            _ => self.cursor.ins().imul_imm_u(index, i64::from(bytes)),
-        };
+        let offset = self.multiply_by_constant(index, bytes.into());
         self.cursor.ins().iadd(base, offset)
     }
 

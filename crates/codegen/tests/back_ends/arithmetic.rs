@@ -124,6 +124,29 @@ fn integer_operations() {
 }
 
 #[test]
+fn every_constant_divisor_and_factor() {
+    use Binary::*;
+    let mut random = Random(2);
+    for op in [Divide, DivideSigned, Remainder, RemainderSigned, Multiply].map(Op::Binary) {
+        for ty in [Type::I8, Type::I16, Type::I32, Type::I64] {
+            let (instruction, values) = (Instruction { op, arity: 2, from: ty, to: ty }, edge_values(ty, &mut random));
+            let mut constants = values.clone();
+            constants.retain(|&constant| values.iter().all(|&a| instruction.expected(&[a, constant, 0]).is_some()));
+            let patterns: Vec<_> = constants.iter().map(|&constant| [None, Some(constant), None]).collect();
+            for (back_end, run) in compiled::<extern "C" fn(*mut [u128; 4])>(&instruction.function(&patterns)) {
+                for &a in &values {
+                    let mut rows = vec![[a, 0, 0, 0]; constants.len()];
+                    run(rows.as_mut_ptr());
+                    rows.iter()
+                        .zip(&constants)
+                        .for_each(|(row, &b)| instruction.assert_gives(row[3], &[a, b, 0], back_end));
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn float_operations() {
     use Binary::*;
     check_all(&[FloatAdd, FloatSubtract, FloatMultiply, FloatDivide, LooseAdd, LooseMultiply].map(Op::Binary), 2);

@@ -23,7 +23,7 @@ fn can_pass(passing: Passing, value: &Held) -> bool {
         Passing::Widened => value.fact.is(Known::Float32),
         Passing::Data(datatype) => own == Some(datatype) && in_registers(datatype).is_some(),
         Passing::Nothing(_) | Passing::Boxed => true,
-        Passing::Pointee(_) => false,
+        Passing::Pointee { .. } => false,
     }
 }
 
@@ -34,7 +34,7 @@ fn can_take(passing: Passing, result: Fact) -> bool {
         }
         Passing::Nothing(instance) => instance != BOTTOM,
         Passing::Boxed => result != Fact::Never,
-        Passing::Widened | Passing::Pointee(_) => false,
+        Passing::Widened | Passing::Pointee { .. } => false,
     }
 }
 
@@ -132,7 +132,7 @@ impl Emitter<'_> {
     fn c_words(&mut self, passing: Passing, value: &Held) -> Operands {
         let scalar = |this: &mut Self| this.primitive(value).expect("the value can be passed");
         let word = match passing {
-            Passing::Nothing(_) | Passing::Pointee(_) => return Operands::new(),
+            Passing::Nothing(_) | Passing::Pointee { .. } => return Operands::new(),
             Passing::Boxed => self.boxed(value),
             Passing::Float(_) => scalar(self),
             Passing::Widened => {

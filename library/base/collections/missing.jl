@@ -36,7 +36,7 @@ for f in (:float, :complex)
 end
 float(A::AbstractArray{Missing}) = A
 
-for op in (:+, :-, :*, :/, :^, :div, :mod, :rem, :fld, :cld, :log)
+for op in (:+, :-, :*, :/, :^, :div, :mod, :rem, :fld, :cld, :log, :hypot)
     @eval $op(::Missing, ::Missing) = missing
     @eval $op(::Missing, ::Number) = missing
     @eval $op(::Number, ::Missing) = missing

@@ -3,17 +3,14 @@ module Libdl
 
 import Base: DL_LOAD_PATH
 
-export DL_LOAD_PATH, RTLD_DEEPBIND, RTLD_FIRST, RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL, RTLD_NODELETE, RTLD_NOLOAD, RTLD_NOW,
-    dlclose, dlext, dllist, dlopen, dlopen_e, dlpath, dlsym, dlsym_e, find_library
+export dlopen, dlopen_e, dlclose, dlsym, dlsym_e, dlpath, dllist, find_library, dlext, DL_LOAD_PATH
 
-const RTLD_LOCAL = 0x00000001
-const RTLD_GLOBAL = 0x00000002
-const RTLD_LAZY = 0x00000004
-const RTLD_NOW = 0x00000008
-const RTLD_NODELETE = 0x00000010
-const RTLD_NOLOAD = 0x00000020
-const RTLD_DEEPBIND = 0x00000040
-const RTLD_FIRST = 0x00000080
+# Each flag is one bit, from the lowest up.
+for (position, flag) in enumerate((:LOCAL, :GLOBAL, :LAZY, :NOW, :NODELETE, :NOLOAD, :DEEPBIND, :FIRST))
+    name = Symbol(:RTLD_, flag)
+    @eval const $name = $(UInt32(1) << (position - 1))
+    @eval export $name
+end
 
 "The extension of a shared library's file."
 const dlext = "so"

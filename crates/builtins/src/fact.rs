@@ -12,6 +12,7 @@ use crate::rules::{self, fixed_elements};
 /// A wider union becomes the nearest type above its members.
 pub const MOST_UNION_MEMBERS: usize = 4;
 const DEEPEST_FIELDS: usize = 5;
+const LARGEST_ABSTRACT_SIZE: usize = 12;
 
 /// The values within a fact are pinned, so a fact may be kept anywhere.
 #[derive(Clone, Copy, Debug)]
@@ -277,6 +278,33 @@ fn join_types(a: Value, b: Value) -> Value {
     if is_subtype(b, a) {
         return a;
     }
+    let joined = join_members(a, b);
+    // Each round of `x = (x,)` gives a tuple that covers the last, so few members alone do not make a limit.
+    if abstract_size(joined) <= LARGEST_ABSTRACT_SIZE {
+        return joined;
+    }
+    let flattened = |member: Value| match member.cast::<DataType>().filter(|data| data.is_tuple()) {
+        Some(tuple) => {
+            let plain = |&element: &Value| if abstract_size(element) > 1 { any() } else { element };
+            tuple_type(&tuple.parameters().iter().map(plain).collect::<Vec<_>>())
+        }
+        None => member,
+    };
+    union_of(&union_members(joined).into_iter().map(flattened).collect::<Vec<_>>())
+}
+
+/// Counts the unions, and the tuples that are not concrete, that lie within one another.
+fn abstract_size(ty: Value) -> usize {
+    match Term::of(ty) {
+        Term::Union(_) => 1 + union_members(ty).into_iter().map(abstract_size).sum::<usize>(),
+        Term::Data(data) if data.is_tuple() && !data.is_concrete() => {
+            1 + data.parameters().iter().map(|&element| abstract_size(element)).sum::<usize>()
+        }
+        _ => 0,
+    }
+}
+
+fn join_members(a: Value, b: Value) -> Value {
     if is_subtype(a, b) {
         return b;
     }

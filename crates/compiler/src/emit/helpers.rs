@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use limpid_builtins::Builtin;
-use limpid_heap::{Mutator, Object, Roots, TypeIndex, Value};
+use limpid_heap::{Mutator, Object, TypeIndex, Value};
 use limpid_interp::Site;
 use limpid_ir::low::{Effect, Type};
 use limpid_object::errors::{self, Frame};
@@ -52,6 +52,14 @@ fn with_real_objects(_: Thrown) -> Thrown {
     errors::rethrow(errors::current().map(|exception| REAL_OBJECTS.take().unwrap_or_default().of(exception)))
 }
 
+/// Code that calls only from cold blocks does not check its depth, so a call that may recur is checked here.
+#[inline]
+fn check_depth(thread: &Mutator) -> Outcome<()> {
+    let marker = 0u8;
+    let frame = std::ptr::from_ref(&marker) as usize;
+    if frame < thread.stack().1 { limpid_interp::poll(thread, frame) } else { Ok(()) }
+}
+
 helpers! {
     /// The slow path of allocation. Compiled code may be collected around here, unlike Rust code.
     Runtime Ptr fn allocate(thread: &Mutator, index: TypeIndex, bytes: usize) -> Object {
@@ -96,19 +104,21 @@ helpers! {
 
     Any Ptr fn builtin(thread: &Mutator, builtin: Builtin, arguments: Arguments, count: usize) -> Value {
         thread.collect_if_due();
-        word(builtin.run(arguments.take(count)).map_err(with_real_objects))
+        word(check_depth(thread).and_then(|()| builtin.run(arguments.take(count))).map_err(with_real_objects))
     }
 
     Any Ptr fn dispatch(thread: &Mutator, site: &Site, arguments: Arguments, count: usize, is_inbounds: bool) -> Value {
         thread.collect_if_due();
-        word(limpid_interp::call_at(thread, site, arguments.take(count), is_inbounds))
+        word(check_depth(thread).and_then(|()| limpid_interp::call_at(thread, site, arguments.take(count), is_inbounds)))
     }
 
     /// A call on the way to a throw, whose arguments may lie in a frame or a template.
     Any Ptr fn dispatch_before_throw(thread: &Mutator, site: &Site, arguments: Arguments, count: usize, is_inbounds: bool) -> Value {
         let mut objects = REAL_OBJECTS.take().unwrap_or_default();
-        let real = Roots::from(arguments.take(count).iter().map(|&argument| objects.of(argument)).collect::<Vec<_>>());
-        word(real.with(|real| limpid_interp::call_at(thread, site, real, is_inbounds)).inspect(|_| REAL_OBJECTS.set(Some(objects))))
+        // The caller's frame keeps the originals alive, and `objects` the copies.
+        let real: Vec<Value> = arguments.take(count).iter().map(|&argument| objects.of(argument)).collect();
+        let result = check_depth(thread).and_then(|()| limpid_interp::call_at(thread, site, &real, is_inbounds));
+        word(result.inspect(|_| REAL_OBJECTS.set(Some(objects))))
     }
 
     Runtime Ptr fn copy_template(thread: &Mutator, template: &Template) -> Object {

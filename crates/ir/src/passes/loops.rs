@@ -80,7 +80,14 @@ pub(super) fn remove_needless_polls(graph: &mut Graph<Low>) {
         }
         each.parent.into_iter().for_each(|parent| holds_unpolled[parent] |= holds_unpolled[index]);
     }
-    if !has_call(graph, &flow.order, false) {
+    // A call of compiled code may recur from a cold block too. The runtime's own functions check the depth themselves.
+    let calls_compiled = |&id: &Id| match graph[id].op {
+        Op::Call(call) => call.effect == Effect::Any && !graph.is_constant(graph[id].operands[0]),
+        op => matches!(op, Op::CallSelf(_)),
+    };
+    if !has_call(graph, &flow.order, false)
+        && !flow.order.iter().flat_map(|&block| &graph[block].body).any(calls_compiled)
+    {
         blocks.extend(flow.order.iter().filter(|&&block| !loops.iter().any(|each| each.contains(&flow, block))));
     }
     for block in blocks {

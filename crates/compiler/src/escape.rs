@@ -161,9 +161,7 @@ impl<'a> Escapes<'a> {
                 let outlives = Uses::ESCAPES | Uses::RETURNED;
                 if is_template && !(itself | within).intersects(outlives | Uses::WRITTEN | Uses::IDENTIFIED) {
                     homes.insert(id, Home::Template);
-                } else if !itself.intersects(outlives)
-                    && !(itself.contains(Uses::CARRIED) && self.looping.contains(&block))
-                {
+                } else if !itself.intersects(if self.looping.contains(&block) { outlives | Uses::CARRIED } else { outlives }) {
                     homes.insert(id, Home::Frame);
                 }
             }

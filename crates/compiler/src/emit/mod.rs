@@ -193,6 +193,7 @@ impl Emitter<'_> {
                 self.out.end(Exit::Unreachable);
             }
             self.define(id, held);
+            self.handler = None;
         }
         match &data.exit {
             Exit::Jump(edge) => self.follow(edge),

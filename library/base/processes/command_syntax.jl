@@ -9,7 +9,8 @@ const SHELL_OPERATORS = "#{}()[]<>|&*?~;"
 # Gathers words. Each is a list of pieces: text, and the expressions that are interpolated.
 mutable struct WordReader
     const text::String
-    const interpolates::Bool
+    # Where the text stands in a program, if it interpolates.
+    const source::Union{LineNumberNode,Nothing}
     position::Int
     const words::Vector{Vector{Any}}
     const pieces::Vector{Any}
@@ -44,7 +45,8 @@ function read_interpolation!(reader::WordReader)
     c = peek_char(reader)
     c === nothing && error("\$ right before end of command")
     isspace(c) && error("space not allowed right after \$")
-    ex, offset = Core.parse(reader.text, :none, 1, reader.position - 1, :atom)
+    (; file, line) = reader.source
+    ex, offset = Core.parse(reader.text, something(file, :none), line, reader.position - 1, :atom)
     isexpr(ex, (:error, :incomplete)) && throw(ex.args[1])
     reader.position = offset + 1
     end_piece!(reader)
@@ -65,7 +67,7 @@ function read_quoted!(reader::WordReader, mark::Char)
     missed = mark == '"' ? "unterminated double quote" : "unterminated single quote"
     peek_char(reader) === mark && (reader.has_literal = true)
     while (c = next_char!(reader, missed)) != mark
-        if mark == '"' && c == '$' && reader.interpolates
+        if mark == '"' && c == '$' && reader.source !== nothing
             read_interpolation!(reader)
         elseif mark == '"' && c == '\\' && peek_char(reader) in ('"', '$', '\\', '\n')
             skip_continuation!(reader) || add_char!(reader, next_char!(reader, missed))
@@ -75,8 +77,8 @@ function read_quoted!(reader::WordReader, mark::Char)
     end
 end
 
-function read_words(text::AbstractString, interpolates::Bool)
-    reader = WordReader(String(text), interpolates, 1, Vector{Any}[], Any[], IOBuffer(), false)
+function read_words(text::AbstractString, source::Union{LineNumberNode,Nothing})
+    reader = WordReader(String(text), source, 1, Vector{Any}[], Any[], IOBuffer(), false)
     while peek_char(reader) !== nothing
         c = next_char!(reader, "")
         if isspace(c)
@@ -85,9 +87,9 @@ function read_words(text::AbstractString, interpolates::Bool)
             read_quoted!(reader, c)
         elseif c == '\\'
             skip_continuation!(reader) || add_char!(reader, next_char!(reader, "dangling backslash"))
-        elseif interpolates && c == '$'
+        elseif source !== nothing && c == '$'
             read_interpolation!(reader)
-        elseif interpolates && c in SHELL_OPERATORS
+        elseif source !== nothing && c in SHELL_OPERATORS
             error("parsing command `$text`: special characters \"$SHELL_OPERATORS\" must be quoted in commands")
         else
             add_char!(reader, c)
@@ -98,7 +100,7 @@ function read_words(text::AbstractString, interpolates::Bool)
 end
 
 "The words of a command line, with quotes and backslashes read as a shell reads them."
-shell_split(text::AbstractString) = String[join(pieces) for pieces in read_words(text, false)]
+shell_split(text::AbstractString) = String[join(pieces) for pieces in read_words(text, nothing)]
 
 # The texts that one interpolated value stands for.
 alternatives(text::AbstractString) = String[without_nul(text)]
@@ -138,7 +140,7 @@ julia> names = ["a", "b c"]; `ls -l $names`
 ```
 """
 macro cmd(text::String)
-    esc(Expr(:call, build_command, (Expr(:ref, Any, pieces...) for pieces in read_words(text, true))...))
+    esc(Expr(:call, build_command, (Expr(:ref, Any, pieces...) for pieces in read_words(text, __source__))...))
 end
 
 function quoted_word(word::AbstractString, special::AbstractString)

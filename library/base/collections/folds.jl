@@ -111,14 +111,23 @@ const LANES = (:a, :b, :c, :d, :e, :g, :h, :j, :k, :l, :m, :n, :o, :p, :q, :r)
 lane_total(lanes::Tuple{Any}) = lanes[1]
 lane_total(lanes::Tuple) = :(op($(lane_total(lanes[1:2:end])), $(lane_total(lanes[2:2:end]))))
 
+# Lanes that come from memory and go back to it fill LLVM's widest vectors. Others go two to a vector.
+@noinline opaque_lanes(lanes::RefValue) = lanes
+lanes_through_memory() = :(is_wide isa Val{true} && (($(LANES...),) = opaque_lanes(RefValue(($(LANES...),))).x))
+
+# From this many elements on, the wider vectors repay the trips through memory.
+const LONG_REDUCTION = 512
+
 # Reduces whole groups of lanes from index `i`, whose value is `a`. Gives the total and the last index used.
-@eval @inline function reduce_lanes(f, op, A::AbstractArray, a, i::Int, stop::Int)
+@eval function reduce_lanes(f, op, A::AbstractArray, a, i::Int, stop::Int, is_wide::Val)
     $(unrolled(lane -> :($(LANES[lane+1]) = f(@inbounds A[i+$lane])), :block, length(LANES) - 1))
     i += $(length(LANES) - 1)
+    $(lanes_through_memory())
     while i + $(length(LANES)) <= stop
         $(unrolled(lane -> :($(LANES[lane]) = op($(LANES[lane]), f(@inbounds A[i+$lane]))), :block, length(LANES)))
         i += $(length(LANES))
     end
+    $(lanes_through_memory())
     return $(lane_total(LANES)), i
 end
 
@@ -160,7 +169,9 @@ end
 function reduce_block(f, op, A::AbstractArray, i::Int, stop::Int)
     x = f(@inbounds A[i])
     if op isa Union{typeof(+),typeof(add_sum)} && x isa Union{Float32,Float64} && stop - i >= SHORT_REDUCTION
-        total, i = A isa AbstractRange ? reduce_computed_lanes(f, op, A, x, i, stop) : reduce_lanes(f, op, A, x, i, stop)
+        total, i = A isa AbstractRange ? reduce_computed_lanes(f, op, A, x, i, stop) :
+                   stop - i < LONG_REDUCTION ? @inline(reduce_lanes(f, op, A, x, i, stop, Val(false))) :
+                   @noinline(reduce_lanes(f, op, A, x, i, stop, Val(true)))
         return reduce_rest(f, op, A, total, i, stop)
     end
     return reduce_in_turn(f, op, A, x, i, stop)

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use foldhash::HashMap;
 use limpid_builtins::Fact;
 use limpid_heap::{Mutator, TypeIndex, Value, mutator};
-use limpid_interp::{BoxedEntry, Specialization, Tiers, dispatch_key};
+use limpid_interp::{BoxedEntry, Specialization, Tiers, Urge, dispatch_key};
 use limpid_lower::code::Label;
 use limpid_object::{Outcome, World, errors};
 
@@ -43,7 +43,7 @@ fn fact_of(key: TypeIndex) -> Fact {
 }
 
 impl Tiers for Compiler {
-    fn compile(&self, specialization: &'static Specialization) {
+    fn compile(&self, specialization: &'static Specialization, urge: Urge) {
         if specialization.keys.len() > MOST_ARGUMENTS {
             return;
         }
@@ -52,6 +52,9 @@ impl Tiers for Compiler {
             let facts: Facts = specialization.keys.iter().map(|&key| fact_of(key)).collect();
             let context =
                 Inference::new(world).by_types(specialization.body, &specialization.static_parameters, &facts);
+            if urge == Urge::IfInformed && !context.is_informed() {
+                return;
+            }
             let unit = Unit::of(context, specialization.is_inbounds, world);
             unit.compile(world);
             // SAFETY: the function was emitted in the boxed convention.
@@ -74,10 +77,10 @@ impl Tiers for Compiler {
         within: &'static Specialization,
         header: Label,
         slots: &mut [Value],
-        may_compile: bool,
+        urge: Urge,
     ) -> Option<Outcome<Label>> {
         let (place, world) = ((std::ptr::from_ref(within), header), mutator().world.get());
-        if !may_compile && !LOOPS.with_borrow(|loops| loops.contains_key(&place)) {
+        if urge == Urge::Never && !LOOPS.with_borrow(|loops| loops.contains_key(&place)) {
             return None;
         }
         let structure = Structure::of(within.body);
@@ -100,7 +103,7 @@ impl Tiers for Compiler {
         });
         let unit = match known {
             Some(unit) => unit,
-            None if may_compile => compiling(|| {
+            None if urge != Urge::Never => compiling(|| {
                 for (position, key) in keys.iter_mut().enumerate().filter(|(_, key)| **key != UNDEFINED) {
                     if others.iter().flatten().any(|other| other.0[position] != *key) {
                         *key = ANY_TYPE;
@@ -110,10 +113,13 @@ impl Tiers for Compiler {
                 let facts: Facts = keys.iter().map(|&key| fact_of(key)).collect();
                 let context =
                     Inference::new(world).context(within.body, &within.static_parameters, Some(block), &facts);
+                if urge == Urge::IfInformed && !context.is_informed() {
+                    return None;
+                }
                 let unit = Unit::new(context, within.is_inbounds, Some(within), world);
                 LOOPS.with_borrow_mut(|loops| loops.entry(place).or_default().push((keys, unit)));
-                unit
-            }),
+                Some(unit)
+            })?,
             None => return None,
         };
         // SAFETY: the function was emitted in the loop convention, for slots of these types, and holds in this world.

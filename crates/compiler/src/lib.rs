@@ -6,6 +6,7 @@ mod emit;
 mod entries;
 mod escape;
 mod infer;
+mod promote;
 mod structure;
 mod template;
 mod typed;

@@ -103,6 +103,9 @@ impl Unit {
             self.is_being_built.set(true);
             let mut source = crate::build::build(self, world);
             source.graph.clean();
+            if crate::promote::run(&mut source.graph) {
+                source.graph.clean();
+            }
             self.is_being_built.set(false);
             source
         })

@@ -220,6 +220,10 @@ impl Object {
         }
     }
 
+    pub fn is_in_image(self) -> bool {
+        self.flags() & IMMORTAL != 0
+    }
+
     /// Compiled code makes objects in its own frame, where it knows that they do not outlive it.
     pub fn is_in_frame(self) -> bool {
         (&raw const self as usize..mutator().stack().0).contains(&self.address())

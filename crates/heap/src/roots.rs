@@ -62,7 +62,7 @@ pub(crate) fn each_listed(mut visit: impl FnMut(Value)) {
 
 /// Keeps a value alive for ever, and gives it back.
 pub fn pin(value: Value) -> Value {
-    if let Some(object) = value.object().filter(|object| object.flags() & crate::object::IMMORTAL == 0) {
+    if let Some(object) = value.object().filter(|object| !object.is_in_image()) {
         collect::pin(object);
     }
     value

@@ -20,6 +20,7 @@ pub struct Body {
     pub observes_bounds: bool,
     /// A method that measures. The protected region that it measures is compiled, or the interpreter's boxes would count.
     pub(crate) measures: bool,
+    pub has_run: Cell<bool>,
     /// What the global of each statement meant when it last ran, and in which world.
     pub(crate) globals: Box<[Cell<(World, Resolved)>]>,
 }
@@ -51,6 +52,7 @@ impl Body {
             globals: vec![Cell::new((0, Resolved::Undefined)); code.statements.len()].into(),
             measures: method.is_some()
                 && code.constants.iter().any(|&constant| Builtin::of(constant) == Some(Builtin::Measuring)),
+            has_run: Cell::new(false),
             method,
             code,
         }

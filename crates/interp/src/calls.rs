@@ -1,6 +1,6 @@
 //! Calls on boxed values, from the interpreter, from builtins and from compiled code alike.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use limpid_builtins::{Builtin, Engine};
 use limpid_heap::{Mutator, Roots, Value, mutator};
@@ -11,7 +11,7 @@ use limpid_object::*;
 use smallvec::SmallVec;
 
 use crate::specialization::Route;
-use crate::{Body, Forward, Site, Source, Specialization, THRESHOLD, TIERS, confined, run};
+use crate::{Body, Forward, Site, Source, Specialization, THRESHOLD, TIERS, Urge, confined, run};
 
 /// What entering a frame costs, in statements.
 const CALL_HEAT: u32 = 8;
@@ -87,9 +87,15 @@ fn enter_frame(thread: &Mutator, target: &'static Specialization, arguments: &[V
     } else {
         CALL_HEAT + target.body.code.statements.len().min(32) as u32
     };
-    if target.warm(cost) {
+    let urge = match target.warm(cost) {
+        true => Urge::Always,
+        false if !is_measuring() => Urge::Never,
+        false if target.has_run() => Urge::Always,
+        false => Urge::IfInformed,
+    };
+    if urge != Urge::Never {
         target.heat.set(0);
-        TIERS.get().inspect(|tiers| tiers.compile(target));
+        TIERS.get().inspect(|tiers| tiers.compile(target, urge));
         if target.entry.get().is_some() {
             return enter(thread, target, arguments);
         }
@@ -131,13 +137,13 @@ pub fn set_global(module: Module, name: Symbol, value: Value) -> Outcome<()> {
 struct Interpreter;
 
 thread_local! {
-    /// The threshold outside each measurement that is under way.
-    static MEASUREMENTS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+    /// How many measurements are under way.
+    static MEASUREMENTS: Cell<u32> = const { Cell::new(0) };
 }
 
 /// While it is, code is compiled before it runs, unless that is turned off.
 pub(crate) fn is_measuring() -> bool {
-    THRESHOLD.get() == 0 && MEASUREMENTS.with_borrow(|outer| !outer.is_empty())
+    MEASUREMENTS.get() > 0 && THRESHOLD.get() != u32::MAX
 }
 
 impl limpid_lower::Host for Interpreter {
@@ -175,14 +181,7 @@ impl Engine for Interpreter {
     }
 
     fn set_measuring(&self, on: bool) {
-        MEASUREMENTS.with_borrow_mut(|outer| {
-            if on {
-                outer.push(THRESHOLD.get());
-                THRESHOLD.set(if THRESHOLD.get() == u32::MAX { u32::MAX } else { 0 });
-            } else if let Some(threshold) = outer.pop() {
-                THRESHOLD.set(threshold);
-            }
-        });
+        MEASUREMENTS.set(MEASUREMENTS.get().saturating_add_signed(if on { 1 } else { -1 }));
     }
 }
 

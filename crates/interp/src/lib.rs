@@ -23,20 +23,29 @@ pub use library::{describe_failure, load_library};
 pub use site::Site;
 pub use specialization::{BoxedEntry, Specialization, dispatch_key};
 
+/// Whether to compile code that has not been compiled yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urge {
+    Never,
+    /// Unless it holds untyped code of the program's own that has never run, which would be compiled with no guesses.
+    IfInformed,
+    Always,
+}
+
 /// The compiler, as the interpreter sees it.
 pub trait Tiers: Sync {
     /// Gives the specialisation a boxed entry, if it can be compiled.
-    fn compile(&self, specialization: &'static Specialization);
+    fn compile(&self, specialization: &'static Specialization, urge: Urge);
     /// Whether what was compiled for it still holds in that world.
     fn holds_in(&self, specialization: &'static Specialization, world: World) -> bool;
     /// Runs compiled code from a loop's header until it leaves the loop, and gives the statement to go on from. It
-    /// compiles only if `may_compile`, and gives none if there is no code for these slots.
+    /// gives none if there is no code for these slots.
     fn run_loop(
         &self,
         within: &'static Specialization,
         header: Label,
         slots: &mut [Value],
-        may_compile: bool,
+        urge: Urge,
     ) -> Option<Outcome<Label>>;
     fn return_type(&self, signature: Value, world: World) -> Value;
 }

@@ -9,7 +9,7 @@ use limpid_object::errors::{type_error, undefined_variable};
 use limpid_object::*;
 
 use crate::calls::is_measuring;
-use crate::{Body, Specialization, TIERS, call_at, confined, poll, set_global};
+use crate::{Body, Specialization, TIERS, Urge, call_at, confined, poll, set_global};
 
 const LOOP_ENTRY_HEAT: u32 = 5000;
 /// Calls with more arguments than this gather them off the stack.
@@ -51,6 +51,7 @@ impl Frame<'_> {
     #[inline(never)]
     fn run(&mut self, arguments: &[Value]) -> Outcome<Value> {
         let code = &self.body.code;
+        self.body.has_run.set(true);
         let fixed = code.argument_count as usize - usize::from(code.is_vararg);
         self.slots.iter_mut().zip(&arguments[..fixed]).for_each(|(slot, &argument)| *slot = argument);
         if code.is_vararg {
@@ -123,7 +124,7 @@ impl Frame<'_> {
                 Statement::Enter { .. } if self.body.measures && is_measuring() => {
                     self.run_rare(here)?;
                     *next = 0;
-                    *next = self.enter_loop(here as Label + 1, true)? as usize;
+                    *next = self.enter_loop(here as Label + 1, Urge::IfInformed)? as usize;
                 }
                 _ => self.run_rare(here)?,
             }
@@ -137,7 +138,7 @@ impl Frame<'_> {
             let is_hot = self.running.warm(1 + length.min(256) as u32);
             if is_hot || self.running.has_compiled_loop.get() {
                 *next = 0;
-                *next = self.enter_loop(target, is_hot)? as usize;
+                *next = self.enter_loop(target, if is_hot { Urge::Always } else { Urge::Never })? as usize;
                 return Ok(());
             }
         }
@@ -146,17 +147,17 @@ impl Frame<'_> {
     }
 
     #[cold]
-    fn enter_loop(&mut self, header: Label, is_hot: bool) -> Outcome<Label> {
+    fn enter_loop(&mut self, header: Label, urge: Urge) -> Outcome<Label> {
         if confined::is_confined() {
             return confined::spend(|_| true).map(|()| header);
         }
         let running = self.running;
-        let mut run = |may_compile: bool| TIERS.get()?.run_loop(running, header, self.slots, may_compile);
+        let mut run = |urge: Urge| TIERS.get()?.run_loop(running, header, self.slots, urge);
         let compile = || {
             running.has_compiled_loop.set(true);
             running.heat.set(0);
         };
-        let Some(outcome) = run(false).or_else(|| is_hot.then(compile).and_then(|()| run(true))) else {
+        let Some(outcome) = run(Urge::Never).or_else(|| (urge != Urge::Never).then(compile).and_then(|()| run(urge))) else {
             return Ok(header);
         };
         // The code around a compiled loop is likely to be hot too.

@@ -206,6 +206,10 @@ impl Specialization {
             && self.keys.iter().zip(arguments).all(|(&key, &argument)| key == dispatch_key(argument))
     }
 
+    pub(crate) fn has_run(&self) -> bool {
+        self.sites.get().is_some()
+    }
+
     /// The cache of the call in each statement.
     #[inline]
     pub fn sites(&self) -> &[Site] {

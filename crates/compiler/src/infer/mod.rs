@@ -54,6 +54,8 @@ pub struct Findings {
     pub cost: u32,
     /// It only works out a constant.
     pub is_constant: bool,
+    /// The program's own bodies, among this and those that it calls, that leave a call to run time.
+    untyped: Vec<&'static Body>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +79,11 @@ impl Findings {
 impl Context {
     pub fn result(&self) -> Fact {
         self.result.get()
+    }
+
+    /// Whether the interpreter has seen all the untyped code that this holds, so that its types can be guessed.
+    pub fn is_informed(&self) -> bool {
+        self.findings().untyped.iter().all(|body| body.has_run.get())
     }
 
     pub fn findings(&self) -> Ref<'_, Findings> {

@@ -30,7 +30,7 @@ pub(super) fn run(inference: &mut Inference, context: &'static Context) -> (Fact
         entries: vec![None; blocks.len()],
         values: vec![Fact::Never; code.statements.len()],
         cost: 0,
-        is_constant: true,
+        is_constant: true, untyped: Vec::new(),
     };
     let mut run = Run {
         inference,
@@ -249,12 +249,32 @@ impl Run<'_> {
         let callee =
             if prepares_throw && !is_builtin { Callee::Dynamic(Fact::any()) } else { self.inference.resolve(&facts) };
         *cost = cost.saturating_add(callee.cost());
+        if !prepares_throw {
+            self.note_untyped(&callee);
+        }
         self.findings.is_constant &= matches!(callee, Callee::Constant(_));
         self.narrowing(&callee, operands, &facts).unwrap_or_else(|| match callee {
             // Only these pass a test through with its slot still the caller's.
             Callee::Builtin(..) => callee.result(),
             _ => callee.result().untested(),
         })
+    }
+
+    fn note_untyped(&mut self, callee: &Callee) {
+        let body = self.context.body;
+        let is_own = || body.method.is_some_and(|method| !method.value().object().is_some_and(|object| object.is_in_image()));
+        let bodies = match callee {
+            Callee::Dynamic(_) | Callee::Generic(..) | Callee::Method(_, false) if is_own() => vec![body],
+            Callee::Method(context, _) => context.findings().untyped.clone(),
+            Callee::Split(_, cases) => return cases.iter().for_each(|case| self.note_untyped(&case.1)),
+            Callee::Splat(_, callee) => return self.note_untyped(callee),
+            _ => return,
+        };
+        for body in bodies {
+            if !body.has_run.get() && !self.findings.untyped.iter().any(|&known| std::ptr::eq(known, body)) {
+                self.findings.untyped.push(body);
+            }
+        }
     }
 
     /// The test that a call makes of one of its arguments.

@@ -161,7 +161,11 @@ impl<'a> Escapes<'a> {
                 let outlives = Uses::ESCAPES | Uses::RETURNED;
                 if is_template && !(itself | within).intersects(outlives | Uses::WRITTEN | Uses::IDENTIFIED) {
                     homes.insert(id, Home::Template);
-                } else if !itself.intersects(if self.looping.contains(&block) { outlives | Uses::CARRIED } else { outlives }) {
+                } else if !itself.intersects(if self.looping.contains(&block) {
+                    outlives | Uses::CARRIED
+                } else {
+                    outlives
+                }) {
                     homes.insert(id, Home::Frame);
                 }
             }

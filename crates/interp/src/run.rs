@@ -157,7 +157,8 @@ impl Frame<'_> {
             running.has_compiled_loop.set(true);
             running.heat.set(0);
         };
-        let Some(outcome) = run(Urge::Never).or_else(|| (urge != Urge::Never).then(compile).and_then(|()| run(urge))) else {
+        let Some(outcome) = run(Urge::Never).or_else(|| (urge != Urge::Never).then(compile).and_then(|()| run(urge)))
+        else {
             return Ok(header);
         };
         // The code around a compiled loop is likely to be hot too.

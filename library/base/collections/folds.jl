@@ -115,6 +115,9 @@ lane_total(lanes::Tuple) = :(op($(lane_total(lanes[1:2:end])), $(lane_total(lane
 @noinline opaque_lanes(lanes::RefValue) = lanes
 lanes_through_memory() = :(is_wide isa Val{true} && (($(LANES...),) = opaque_lanes(RefValue(($(LANES...),))).x))
 
+# Only lanes of one known type pass through memory without a box.
+keeps_type(f, A::AbstractArray) = f isa Union{typeof(identity),typeof(abs),typeof(abs2)} && isconcretetype(eltype(A))
+
 # From this many elements on, the wider vectors repay the trips through memory.
 const LONG_REDUCTION = 512
 
@@ -170,7 +173,7 @@ function reduce_block(f, op, A::AbstractArray, i::Int, stop::Int)
     x = f(@inbounds A[i])
     if op isa Union{typeof(+),typeof(add_sum)} && x isa Union{Float32,Float64} && stop - i >= SHORT_REDUCTION
         total, i = A isa AbstractRange ? reduce_computed_lanes(f, op, A, x, i, stop) :
-                   stop - i < LONG_REDUCTION ? @inline(reduce_lanes(f, op, A, x, i, stop, Val(false))) :
+                   stop - i < LONG_REDUCTION || !keeps_type(f, A) ? @inline(reduce_lanes(f, op, A, x, i, stop, Val(false))) :
                    @noinline(reduce_lanes(f, op, A, x, i, stop, Val(true)))
         return reduce_rest(f, op, A, total, i, stop)
     end

@@ -30,7 +30,8 @@ pub(super) fn run(inference: &mut Inference, context: &'static Context) -> (Fact
         entries: vec![None; blocks.len()],
         values: vec![Fact::Never; code.statements.len()],
         cost: 0,
-        is_constant: true, untyped: Vec::new(),
+        is_constant: true,
+        untyped: Vec::new(),
     };
     let mut run = Run {
         inference,
@@ -262,7 +263,8 @@ impl Run<'_> {
 
     fn note_untyped(&mut self, callee: &Callee) {
         let body = self.context.body;
-        let is_own = || body.method.is_some_and(|method| !method.value().object().is_some_and(|object| object.is_in_image()));
+        let is_own =
+            || body.method.is_some_and(|method| !method.value().object().is_some_and(|object| object.is_in_image()));
         let bodies = match callee {
             Callee::Dynamic(_) | Callee::Generic(..) | Callee::Method(_, false) if is_own() => vec![body],
             Callee::Method(context, _) => context.findings().untyped.clone(),

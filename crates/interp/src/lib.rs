@@ -61,6 +61,11 @@ pub fn set_tiers(tiers: &'static dyn Tiers) {
     TIERS.get_or_init(|| tiers);
 }
 
+/// Whether code is interpreted for a while before it is compiled.
+pub fn is_profiling() -> bool {
+    THRESHOLD.get() > 0
+}
+
 /// Sets the heat at which code is compiled, and gives the old one. `u32::MAX` is never reached.
 pub fn set_threshold(heat: u32) -> u32 {
     THRESHOLD.replace(heat)

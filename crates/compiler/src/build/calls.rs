@@ -223,7 +223,8 @@ impl Builder {
             && context.body.code.flags.inlining != Inlining::Never
             && context.findings().cost <= SMALL_RECURSION_COST
             && context.findings().is_typed();
-        if result == Fact::Never {
+        // Untyped code that has never run starts in the interpreter, which finds the types to guess.
+        if result == Fact::Never || limpid_interp::is_profiling() && !context.is_informed() {
             self.dynamic(values, how, result)
         } else if (is_wanted && open == 0 || is_unrolled) && has_room && self.current.is_some() {
             let returns = self.body(context, values, how.is_inbounds);

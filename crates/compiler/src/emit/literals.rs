@@ -15,6 +15,8 @@ use crate::template::Template;
 
 /// An array whose constant size is within this is allocated inline.
 const LARGEST_INLINE_BYTES: u128 = 512;
+/// Likewise for a size that is known only at run time. The runtime aligns larger ones.
+const LARGEST_BUMPED_BYTES: u32 = 1016;
 /// An array of the frame whose length is known only at run time has this much room, or else goes to the heap.
 const FRAME_BUFFER_BYTES: u32 = 256;
 
@@ -117,8 +119,7 @@ impl Emitter<'_> {
                 self.array_by_runtime(data, length)
             }
             None => {
-                let most =
-                    if home == Home::Frame { FRAME_BUFFER_BYTES } else { LARGEST_INLINE_BYTES as u32 } / element.size;
+                let most = if home == Home::Frame { FRAME_BUFFER_BYTES } else { LARGEST_BUMPED_BYTES } / element.size;
                 let fits = self.out.test_with(Test::LessOrEqual, length, most.into());
                 let (joined, large) = (self.out.meeting(&[Type::Ptr, Type::I64]), self.out.unless(fits, false));
                 let (object, room) = if home == Home::Frame {

@@ -44,6 +44,7 @@ fn with_llvm(mut function: Function) -> Option<usize> {
 struct Counted {
     function: Function,
     entry: &'static AtomicUsize,
+    first_code: AtomicUsize,
     sites: Vec<Site>,
     counters: Vec<AtomicU32>,
     /// The trips since the compiler's thread last chose among its requests.
@@ -113,7 +114,12 @@ impl Counted {
             return;
         };
         self.progress[site].code.store(code, Release);
-        if site == 0 { self.entry.store(code, Release) } else { self.counters[site].store(1, Relaxed) }
+        if site == 0 {
+            // A newer version of the function may have taken the entry meanwhile.
+            _ = self.entry.compare_exchange(self.first_code.load(Relaxed), code, Release, Relaxed);
+        } else {
+            self.counters[site].store(1, Relaxed);
+        }
     }
 
     extern "C" fn trip(&'static self, site: u32) -> usize {
@@ -147,8 +153,15 @@ pub fn install(function: Function, entry: &'static AtomicUsize, policy: Policy) 
         Policy::Tiered => {
             let sites = sites(&function);
             let (counters, progress) = sites.iter().map(|_| Default::default()).unzip();
-            let counted =
-                &*Box::leak(Box::new(Counted { function, entry, sites, counters, trips: AtomicU32::new(0), progress }));
+            let counted = &*Box::leak(Box::new(Counted {
+                function,
+                entry,
+                first_code: AtomicUsize::new(0),
+                sites,
+                counters,
+                trips: AtomicU32::new(0),
+                progress,
+            }));
             counted
                 .counters
                 .iter()
@@ -160,7 +173,9 @@ pub fn install(function: Function, entry: &'static AtomicUsize, policy: Policy) 
                 context: std::ptr::from_ref(counted) as usize,
                 entry: entry.as_ptr() as usize,
             };
-            cranelift::compile(&instrument(&counted.function, &counted.sites, &hooks))
+            let code = cranelift::compile(&instrument(&counted.function, &counted.sites, &hooks));
+            counted.first_code.store(code, Relaxed);
+            code
         }
     };
     entry.store(code, Release);

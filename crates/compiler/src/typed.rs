@@ -44,6 +44,8 @@ pub enum Op {
     Invoke(&'static Unit),
     /// A call through an inline cache. The flag is set within `@inbounds`.
     Dynamic(&'static Site, bool),
+    /// The call beside some guesses, through the interpreter's own cache, which so learns the types that they missed.
+    Missed(&'static Site),
     Service(Service),
     /// Reads a global variable, or throws.
     Global(Binding),
@@ -61,7 +63,7 @@ impl Op {
         match self {
             Op::Builtin(Builtin::New, true) => false,
             Op::Builtin(builtin, _) => !matches!(builtin, Builtin::Identical | Builtin::Tuple | Builtin::TypeOf),
-            Op::Invoke(_) | Op::Dynamic(..) | Op::Service(_) | Op::Global(_) | Op::Poll => true,
+            Op::Invoke(_) | Op::Dynamic(..) | Op::Missed(_) | Op::Service(_) | Op::Global(_) | Op::Poll => true,
             _ => false,
         }
     }
@@ -104,7 +106,7 @@ impl Display for Op {
             Op::Narrow => write!(out, "narrow"),
             Op::Builtin(builtin, _) => out.write_str(builtin.entry().name),
             Op::Invoke(unit) => write!(out, "invoke {}", unit.name()),
-            Op::Dynamic(..) => write!(out, "dynamic"),
+            Op::Dynamic(..) | Op::Missed(_) => write!(out, "dynamic"),
             Op::Service(service) => out.write_str(service.name),
             Op::Global(binding) => write!(out, "global {}", binding.name()),
             Op::SetGlobal(binding) => write!(out, "set global {}", binding.name()),

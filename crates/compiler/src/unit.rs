@@ -1,6 +1,6 @@
 //! A function of machine code, from its inferred context to its entry.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicUsize, Ordering::Acquire};
 use std::sync::{LazyLock, OnceLock};
 
@@ -20,6 +20,8 @@ use crate::validity::{Dependency, Validity};
 /// flag says that the function is only a wrapper.
 pub type BackEnd = fn(low::Function, &'static AtomicUsize, bool);
 
+const MISSES_TO_RECOMPILE: [u32; 2] = [50_000, 2_000_000];
+
 static BACK_END: OnceLock<BackEnd> = OnceLock::new();
 
 pub fn set_back_end(back_end: BackEnd) {
@@ -35,7 +37,9 @@ pub struct Unit {
     /// Zero until it is first called.
     pub(crate) entry: AtomicUsize,
     /// Built when it is first compiled, or when a caller first asks what it does with an argument.
-    source: OnceCell<typed::Function>,
+    source: Cell<Option<&'static typed::Function>>,
+    /// How often a guess in its code has failed.
+    misses: Cell<u32>,
     is_being_built: Cell<bool>,
     usages: RefCell<HashMap<(usize, bool), Usage>>,
 }
@@ -61,8 +65,18 @@ impl Unit {
     ) -> &'static Unit {
         let validity = Validity::new(world);
         validity.add(Dependency::Result(&context.validity));
-        let (entry, source, is_being_built, usages) = Default::default();
-        Box::leak(Box::new(Unit { context, is_inbounds, profile, validity, entry, source, is_being_built, usages }))
+        let (entry, source, misses, is_being_built, usages) = Default::default();
+        Box::leak(Box::new(Unit {
+            context,
+            is_inbounds,
+            profile,
+            validity,
+            entry,
+            source,
+            misses,
+            is_being_built,
+            usages,
+        }))
     }
 
     /// The unit that calls of a context share.
@@ -99,16 +113,50 @@ impl Unit {
     }
 
     fn source(&'static self, world: World) -> &'static typed::Function {
-        self.source.get_or_init(|| {
-            self.is_being_built.set(true);
-            let mut source = crate::build::build(self, world);
-            source.graph.clean();
-            if crate::promote::run(&mut source.graph) {
-                source.graph.clean();
-            }
-            self.is_being_built.set(false);
+        self.source.get().unwrap_or_else(|| {
+            let source = &*Box::leak(Box::new(self.build(world)));
+            self.source.set(Some(source));
             source
         })
+    }
+
+    fn build(&'static self, world: World) -> typed::Function {
+        self.is_being_built.set(true);
+        let mut source = crate::build::build(self, world);
+        source.graph.clean();
+        if crate::promote::run(&mut source.graph) {
+            source.graph.clean();
+        }
+        self.is_being_built.set(false);
+        source
+    }
+
+    fn convention(&self) -> Convention {
+        if let Start::Loop(..) = self.context.start { Convention::Loop } else { Convention::Fast }
+    }
+
+    /// A failed guess adds to the profile, so a function whose guesses keep failing is compiled again for later calls.
+    #[inline]
+    pub(crate) fn note_miss(&'static self, world: World) {
+        self.misses.set(self.misses.get().saturating_add(1));
+        if MISSES_TO_RECOMPILE.contains(&self.misses.get()) {
+            compiling(|| self.recompile(world));
+        }
+    }
+
+    #[cold]
+    fn recompile(&'static self, world: World) {
+        let (source, usages) = (self.build(world), self.usages.borrow().clone());
+        let escapes = Escapes::new(&source, world);
+        // Callers have placed their objects by what the old code did with them.
+        let keeps_promise = |(&(position, is_deep), old): (&(usize, bool), &Usage)| {
+            let new = escapes.usage(source.graph[Block::ENTRY].parameters[position], Block::ENTRY, is_deep);
+            *old == Usage::UNKNOWN || old.itself.contains(new.itself) && old.within.contains(new.within)
+        };
+        if usages.iter().all(keeps_promise) {
+            self.install(&source, self.convention(), &self.entry, world);
+            self.source.set(Some(Box::leak(Box::new(source))));
+        }
     }
 
     /// What it does with one argument, and with `is_deep` with all that the argument reaches.
@@ -137,8 +185,7 @@ impl Unit {
     /// Gives the entry, compiling first if need be.
     pub(crate) fn compile(&'static self, world: World) -> usize {
         if !self.is_compiled() {
-            let convention = if let Start::Loop(..) = self.context.start { Convention::Loop } else { Convention::Fast };
-            compiling(|| self.install(self.source(world), convention, &self.entry, world));
+            compiling(|| self.install(self.source(world), self.convention(), &self.entry, world));
         }
         self.entry.load(Acquire)
     }

@@ -92,6 +92,7 @@ impl Mutator {
     }
 
     /// The base and the limit.
+    #[inline]
     pub fn stack(&self) -> (usize, usize) {
         (self.stack_base.get(), self.stack_limit.get())
     }

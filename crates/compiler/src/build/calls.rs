@@ -63,12 +63,14 @@ impl Builder {
         let is_guessable =
             is_open(&callee) || matches!(&callee, Callee::Split(_, cases) if cases.iter().any(|case| is_open(&case.1)));
         let statement = self.frame().statement;
-        let seen = self
-            .frame()
-            .profile
-            .filter(|_| is_guessable)
-            .map(|profile| profile.sites()[statement].seen())
-            .unwrap_or_default();
+        let profile = self.frame().profile.filter(|_| is_guessable);
+        let seen = profile.map(|profile| profile.sites()[statement].seen()).unwrap_or_default();
+        // A cache holds targets for calls that are in bounds, or for calls that are not.
+        let shared =
+            profile.filter(|profile| !profile.is_inbounds && !is_inbounds).map(|profile| &profile.sites()[statement]);
+        if let (Some(site), &Callee::Dynamic(result), []) = (shared, &callee, &seen[..]) {
+            return self.emit(Op::Missed(site), values, result);
+        }
         if seen.is_empty() || seen.len() > MOST_GUESSES {
             return self.apply(&callee, values, how, is_builtin);
         }
@@ -89,7 +91,10 @@ impl Builder {
         );
         if self.merge(misses).is_some() {
             self.current.inspect(|&block| self.graph[block].is_cold |= !arrivals.is_empty());
-            let result = self.dynamic(values, how, callee.result());
+            let result = match shared {
+                Some(site) => self.emit(Op::Missed(site), values, callee.result()),
+                None => self.dynamic(values, how, callee.result()),
+            };
             arrivals.extend(self.current.map(|block| (block, vec![result])));
         }
         self.result_of(arrivals)

@@ -112,6 +112,11 @@ helpers! {
         word(check_depth(thread).and_then(|()| limpid_interp::call_at(thread, site, arguments.take(count), is_inbounds)))
     }
 
+    Any Ptr fn dispatch_missed(thread: &Mutator, site: &Site, arguments: Arguments, count: usize, unit: &'static Unit) -> Value {
+        unit.note_miss(thread.world.get());
+        dispatch(thread, site, arguments, count, false)
+    }
+
     /// A call on the way to a throw, whose arguments may lie in a frame or a template.
     Any Ptr fn dispatch_before_throw(thread: &Mutator, site: &Site, arguments: Arguments, count: usize, is_inbounds: bool) -> Value {
         let mut objects = REAL_OBJECTS.take().unwrap_or_default();

@@ -282,6 +282,10 @@ impl Emitter<'_> {
                 let helper = if self.is_doomed { to::dispatch_before_throw() } else { to::dispatch() };
                 return self.call_boxed(helper, site, &operands, &[is_inbounds], node.ty);
             }
+            Op::Missed(site) => {
+                let (site, unit) = (self.out.symbol("site", site), self.out.symbol("unit", self.unit));
+                return self.call_boxed(to::dispatch_missed(), site, &operands, &[unit], node.ty);
+            }
             Op::Service(service) => {
                 let service = self.out.symbol(service.name, Box::leak(Box::new(service)));
                 return self.call_boxed(to::service(), service, &operands, &[], node.ty);

@@ -17,13 +17,13 @@ in(x::AbstractChar, r::AbstractRange{<:AbstractChar}) = range_position(x, r) !==
 function range_position(x, r::AbstractRange)
     isempty(r) && return nothing
     start, by = first(r), step(r)
-    x == start && return firstindex(r)
+    x == start && return Int(firstindex(r))
     (min(start, last(r)) <= x <= max(start, last(r)) && !iszero(by)) || return nothing
     if eltype(r) <: Union{Integer,AbstractChar}
         x isa AbstractChar || isinteger(x) || return nothing
         value = convert(eltype(r), x)
         span = value > start ? value - start : start - value
-        return iszero(overshoot(span, by)) ? firstindex(r) + whole_steps(span, by) % Int : nothing
+        return iszero(overshoot(span, by)) ? Int(firstindex(r)) + whole_steps(span, by) % Int : nothing
     end
     i = clamp(firstindex(r) + round(Int, (x - start) / by), firstindex(r), lastindex(r))
     return r[i] == x ? i : nothing

@@ -323,6 +323,7 @@ function subrange(r::StepRangeLen{T}, s::OrdinalRange) where {T}
     offset = clamp(1 + div(r.offset - Int(first(s)), Int(step(s)), RoundNearest), 1, max(len, 1))
     distance = Int(first(s)) + (offset - 1) * Int(step(s)) - r.offset
     ref = distance == 0 ? r.ref : oftype(r.ref, r.ref + distance * r.step)
-    by = step(s) == 1 || len < 2 ? r.step * one(step(s)) : exact_multiples(r.step * step(s), len, offset)
+    scaled = exact_multiples(r.step * step(s), len, offset)
+    by = step(s) == 1 ? oftype(scaled, r.step) : scaled
     return StepRangeLen{T}(ref, by, len, offset)
 end

@@ -226,6 +226,7 @@ function binomial(n::BigInt, k::BigInt)
     signbit(n) && return flipsign(binomial(k - n - 1, k), -isodd(k))
     k > n && return BigInt()
     chosen = min(k, n - k)
+    chosen > typemax(Int) && throw(OverflowError("binomial($n, $k) is too large to compute"))
     return div(range_product(n - chosen + 1, n), factorial(chosen))
 end
 

@@ -46,7 +46,7 @@ tuple_length(a, b, rest...) = tuple_length(a) == 1 ? tuple_length(b, rest...) : 
 # The first element gives the element type, which widens if a later one does not fit.
 @inline function copy(bc::Broadcasted)
     shape = axes(bc)
-    count = Base.element_count(map(length, shape))
+    count = Int(Base.element_count(map(length, shape)))
     count == 0 && return similar(bc, combine_eltypes(bc.f, bc.args))
     is_aligned(bc, shape) || return copy_stretching(bc, shape)
     start = length(shape) == 1 ? Int(first(shape[1])) : 1

@@ -78,7 +78,7 @@ end
 sortperm(A::AbstractArray; options...) = sortperm!(similar(A, Int), A; options...)
 sortperm(r::AbstractRange; options...) = isempty(options) ? range_permutation(r) : sortperm(collect(r); options...)
 
-range_permutation(r::AbstractUnitRange) = 1:length(r)
+range_permutation(r::AbstractUnitRange) = firstindex(r):lastindex(r)
 range_permutation(r::AbstractRange) = step(r) < zero(step(r)) ? (length(r):-1:1) : (1:1:length(r))
 
 "Stores the result of `sortperm` in `indices`."

@@ -87,7 +87,11 @@ function step_range_stop(start, step, stop)
     step == zero(step) && throw_zero_step()
     stop == start && return stop
     rising = step > zero(step)
-    rising == (stop > start) || return oftype(stop, empty_range_stop(start, step, rising))
+    if rising != (stop > start)
+        # Stepping back from the start may wrap around, and the range has to stay empty.
+        before = oftype(stop, empty_range_stop(start, step, rising))
+        return rising == (before > start) ? stop : before
+    end
     excess = overshoot(rising ? stop - start : start - stop, step)
     return oftype(stop, rising ? stop - excess : stop + excess)
 end

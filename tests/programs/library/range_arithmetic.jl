@@ -8,6 +8,7 @@ show_all(range(stop=1.0, step=0.1, length=5), range(stop=5, step=-1, length=2), 
 r = 0:0.1:1
 show_all(collect(r[2:3:end]), collect(r .* 3), collect(3r), collect(1 .- r), collect(r + r), sum(r))
 show_all(collect((0.1:0.7:9)[2:end]) == collect(0.1:0.7:9)[2:end], iszero.(Int128(0):Int128(1)), iszero.(big(0):big(1)))
+show_all(isempty(Ptr{Cvoid}(20):-UInt(2):Ptr{Cvoid}(10)), 'c':2:'a')
 show_all(0.7 in r, 0.75 in r, r == collect(r), hash(r) == hash(collect(r)), searchsortedfirst(r, 0.35))
 show_all(collect(typemax(Int)-1:typemax(Int)), length(typemin(Int):typemax(Int):typemax(Int)))
 show_all(collect(Int8(-128):Int8(100):Int8(127)), collect(reverse(0x01:0x03)), length(0x00:0x01:0xff))

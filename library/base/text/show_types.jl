@@ -161,13 +161,20 @@ function show_named_tuple_type(io::IO, T::DataType)
     print(io, '}')
 end
 
+# A member that alone answers to its alias is written after the others.
+function aliases_last(members::Vector)
+    aliases = Any[member isa DataType ? find_alias(member, TypeVar[]) : nothing for member in members]
+    is_late(i) = aliases[i] !== nothing && count(other -> other !== nothing && other[1] === aliases[i][1], aliases) == 1
+    return members[[filter(!is_late, eachindex(members)); filter(is_late, eachindex(members))]]
+end
+
 function show_union(io::IO, T::Union, variables::Vector{TypeVar})
     members = uniontypes(T)
     found = may_use_alias(io, T) ? find_union_alias(members) : nothing
     found !== nothing && length(found[3]) == length(members) && return show_alias(io, found[1], found[2], variables)
     print(io, "Union{")
     if found === nothing
-        show_parameter_list(io, members)
+        show_parameter_list(io, may_use_alias(io, T) ? aliases_last(members) : members)
     else
         show_parameter_list(io, filter(member -> !any(part -> part === member, found[3]), members))
         print(io, ", ")

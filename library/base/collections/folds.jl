@@ -113,16 +113,21 @@ lane_total(lanes::Tuple) = :(op($(lane_total(lanes[1:2:end])), $(lane_total(lane
 
 # Lanes that come from memory and go back to it fill LLVM's widest vectors. Others go two to a vector.
 @noinline opaque_lanes(lanes::RefValue) = lanes
-lanes_through_memory() = :(is_wide isa Val{true} && (($(LANES...),) = opaque_lanes(RefValue(($(LANES...),))).x))
 
-# Only lanes of one known type pass through memory without a box.
-keeps_type(f, A::AbstractArray) = f isa Union{typeof(identity),typeof(abs),typeof(abs2)} && isconcretetype(eltype(A))
+# Only lanes that are known to be of one type pass through memory without a box.
+function lanes_through_memory()
+    trip = :(($(LANES...),) = opaque_lanes(RefValue(($(LANES...),))).x)
+    for lane in LANES
+        trip = :($lane isa T && $trip)
+    end
+    return :(is_wide isa Val{true} && $trip)
+end
 
 # From this many elements on, the wider vectors repay the trips through memory.
 const LONG_REDUCTION = 512
 
 # Reduces whole groups of lanes from index `i`, whose value is `a`. Gives the total and the last index used.
-@eval function reduce_lanes(f, op, A::AbstractArray, a, i::Int, stop::Int, is_wide::Val)
+@eval function reduce_lanes(f, op, A::AbstractArray, a::T, i::Int, stop::Int, is_wide::Val) where {T}
     $(unrolled(lane -> :($(LANES[lane+1]) = f(@inbounds A[i+$lane])), :block, length(LANES) - 1))
     i += $(length(LANES) - 1)
     $(lanes_through_memory())
@@ -173,7 +178,7 @@ function reduce_block(f, op, A::AbstractArray, i::Int, stop::Int)
     x = f(@inbounds A[i])
     if op isa Union{typeof(+),typeof(add_sum)} && x isa Union{Float32,Float64} && stop - i >= SHORT_REDUCTION
         total, i = A isa AbstractRange ? reduce_computed_lanes(f, op, A, x, i, stop) :
-                   stop - i < LONG_REDUCTION || !keeps_type(f, A) ? @inline(reduce_lanes(f, op, A, x, i, stop, Val(false))) :
+                   stop - i < LONG_REDUCTION ? @inline(reduce_lanes(f, op, A, x, i, stop, Val(false))) :
                    @noinline(reduce_lanes(f, op, A, x, i, stop, Val(true)))
         return reduce_rest(f, op, A, total, i, stop)
     end

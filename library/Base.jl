@@ -25,3 +25,10 @@ include("base/number_text/bigfloat_settings.jl")
 include("base/number_text/namespaces.jl")
 include("base/processes.jl")
 include("base/logging.jl")
+include("base/program/core_names.jl")
+
+public @assume_effects, @constprop, @locals, @propagate_inbounds, Checked, DL_LOAD_PATH, Generator, ImmutableDict,
+    IteratorEltype, IteratorSize, Pairs, cconvert, checked_length, depwarn, escape_raw_string, front, isbinaryoperator,
+    isdone, isexported, isexpr, isidentifier, isoperator, ispublic, issingletontype, isunaryoperator, moduleroot,
+    notnothing, operator_associativity, operator_precedence, remove_linenums!, rename, rest, split_rest, summarysize,
+    tail, unsafe_convert

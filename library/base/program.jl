@@ -12,3 +12,6 @@ include("program/timing.jl")
 include("program/foreign.jl")
 include("program/retry.jl")
 include("program/uuid.jl")
+
+# These extend `time`, which comes after the rest of Libc.
+include(Libc, "text/libc_time.jl")

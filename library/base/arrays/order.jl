@@ -8,6 +8,7 @@ export Ordering, Forward, Reverse, By, Lt, Perm, ReverseOrdering, ForwardOrderin
 "A way to tell whether one value comes before another, through `lt(order, a, b)`."
 abstract type Ordering end
 
+"The type of `Forward`."
 struct ForwardOrdering <: Ordering end
 
 "The opposite of another ordering."
@@ -36,6 +37,7 @@ end
 const Forward = ForwardOrdering()
 "The opposite of `isless`."
 const Reverse = ReverseOrdering(Forward)
+"The type of `Forward` and of `Reverse`."
 const DirectOrdering = Union{ForwardOrdering,ReverseOrdering{ForwardOrdering}}
 
 ReverseOrdering() = Reverse

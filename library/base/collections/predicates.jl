@@ -37,6 +37,7 @@ all(f, iterator; dims=:) = dims isa Colon ? search_for(false, f, iterator) : map
 @inline in(x, collection) = search_for(true, element -> element == x, collection)
 in(collection) = Fix2(in, collection)
 
+"The operator for `in`."
 const ∈ = in
 
 "The negation of `in`."

@@ -101,11 +101,14 @@ function intersect(a::Set{T}, b::Set{T}) where {T}
     return length(a) <= length(b) ? filter(in(b), a) : filter(in(a), b)
 end
 
+"The operator for `union`."
 const ∪ = union
+"The operator for `intersect`."
 const ∩ = intersect
 
 "Whether every element of `a` is in `b`."
 issubset(a, b) = all(in(haslength(b) && length(b) > 64 ? searchable(b) : b), a)
+"The operator for `issubset`."
 const ⊆ = issubset
 
 "Whether every element of `b` is in `a`."

@@ -29,24 +29,43 @@ const Dims{N} = NTuple{N,Int}
 const Callable = Union{Function,Type}
 const Bottom = Union{}
 
+"C's `char`."
 const Cchar = Int8
+"C's `unsigned char`."
 const Cuchar = UInt8
+"C's `short`."
 const Cshort = Int16
+"C's `unsigned short`."
 const Cushort = UInt16
+"C's `int`."
 const Cint = Int32
+"C's `unsigned int`."
 const Cuint = UInt32
+"C's `long`."
 const Clong = Int64
+"C's `unsigned long`."
 const Culong = UInt64
+"C's `long long`."
 const Clonglong = Int64
+"C's `unsigned long long`."
 const Culonglong = UInt64
+"C's `intmax_t`."
 const Cintmax_t = Int64
+"C's `uintmax_t`."
 const Cuintmax_t = UInt64
+"C's `size_t`."
 const Csize_t = UInt64
+"C's `ssize_t`."
 const Cssize_t = Int64
+"C's `ptrdiff_t`."
 const Cptrdiff_t = Int64
+"C's `off_t`."
 const Coff_t = Int64
+"C's `wchar_t`."
 const Cwchar_t = Int32
+"C's `float`."
 const Cfloat = Float32
+"C's `double`."
 const Cdouble = Float64
 
 "The supertype of collections that map keys of type `K` to values of type `V`."

@@ -23,6 +23,7 @@ copy(ex::Expr) = Core.copy_ast(ex)
 (==)(a::Expr, b::Expr) = a.head === b.head && isequal(a.args, b.args)
 (==)(a::QuoteNode, b::QuoteNode) = isequal(a.value, b.value)
 
+"Whether a value is an `Expr` with a given head, and perhaps a given number of arguments."
 isexpr(ex, head::Symbol) = ex isa Expr && ex.head === head
 isexpr(ex, heads) = ex isa Expr && ex.head in heads
 isexpr(ex, heads, count::Int) = isexpr(ex, heads) && length(ex.args) === count

@@ -63,6 +63,7 @@ macro pure(ex)
 end
 
 # The compiler needs none of these hints.
+"Accepts a hint on propagating constants into a method."
 macro constprop(setting, ex)
     esc(ex)
 end
@@ -142,6 +143,7 @@ macro isdefined(name::Symbol)
     esc(Expr(:isdefined, name))
 end
 
+"A dictionary of the local variables that have values, by name."
 macro locals()
     Expr(:locals)
 end
@@ -166,6 +168,8 @@ end
 
 "Control of the garbage collector."
 module GC
+
+public gc, enable, safepoint, @preserve
 
 "Keeps the values named alive while the last argument runs, as pointers into them need."
 macro preserve(arguments...)

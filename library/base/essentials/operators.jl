@@ -48,10 +48,15 @@ export !, ==, !=, ≠, !==, ≡, ≢, <, >, <=, ≤, >=, ≥, >:, +, -, *, &, |,
 "Whether `A` is a supertype of `B`."
 (>:)(A, B) = B <: A
 
+"The operator for `!=`."
 const ≠ = (!=)
+"The operator for `===`."
 const ≡ = (===)
+"The operator for `!==`."
 const ≢ = (!==)
+"The operator for `<=`."
 const ≤ = (<=)
+"The operator for `>=`."
 const ≥ = (>=)
 
 "The total order that sorting uses, in which `NaN` and `missing` come last."

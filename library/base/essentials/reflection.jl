@@ -66,6 +66,7 @@ isbitstype(T) = Core.is_bits(T)
 "Whether the type of `x` is immutable and holds no references."
 isbits(x) = Core.is_bits(typeof(x))
 
+"Whether a type has exactly one value."
 issingletontype(T) = T isa DataType && isdefined(T, :instance)
 isbitsunion(T) = T isa Union && Core.is_stored_inline(T)
 allocatedinline(T) = Core.is_stored_inline(T)
@@ -162,6 +163,7 @@ parentmodule(f::Function) = parentmodule(typeof(f))
 parentmodule(m::Method) = m.module
 
 is_root_module(m::Module) = parentmodule(m) === m || m === Base || m === Core
+"The top-level module around a module."
 moduleroot(m::Module) = is_root_module(m) ? m : moduleroot(parentmodule(m))
 
 "The tuple of names that leads from a top-level module to `m`."
@@ -177,7 +179,9 @@ isconst(T::Type, name::Symbol) = hasfield(T, name) && isconst(T, fieldindex(T, n
 isfieldatomic(T::Type, i::Int) = -i in typename(T).constfields
 isfieldatomic(T::Type, name::Symbol) = isfieldatomic(T, fieldindex(T, name))
 
+"Whether a module exports a name."
 isexported(m::Module, name::Symbol) = Core.is_exported(m, name)
+"Whether a module exports a name or declares it public."
 ispublic(m::Module, name::Symbol) = Core.is_public(m, name)
 binding_module(m::Module, name::Symbol) = Core.binding_module(m, name)
 

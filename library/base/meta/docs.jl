@@ -6,8 +6,7 @@ module Docs
 using Base: isexpr
 import Core: @doc
 
-export @doc
-public hasdoc, undocumented_names
+export @doc, doc, hasdoc, undocumented_names, HTML, Text, @html_str, @text_str
 
 "The docstrings of a name, in the order in which they were written."
 struct DocStr

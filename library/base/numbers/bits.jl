@@ -17,8 +17,11 @@ end
 nand(values...) = ~((&)(values...))
 "`nor(x, y)`, or `x ⊽ y`, is `~(x | y)`."
 nor(values...) = ~((|)(values...))
+"The operator for `xor`."
 const ⊻ = xor
+"The operator for `nand`."
 const ⊼ = nand
+"The operator for `nor`."
 const ⊽ = nor
 
 "`x << n` shifts left by `n` bits, or right if `n` is negative."

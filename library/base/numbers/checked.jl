@@ -58,13 +58,19 @@ end
 "`checked_pow(x, n)` is `x^n`, or an `OverflowError`."
 checked_pow(x::Integer, n::Integer) = repeated_squaring(checked_mul, x, n)
 
+"As `div`, throwing a `DivideError` where there is no result."
 checked_div(x::Integer, y::Integer) = div(x, y)
+"As `rem`, throwing a `DivideError` where there is no result."
 checked_rem(x::Integer, y::Integer) = rem(x, y)
+"As `fld`, throwing a `DivideError` where there is no result."
 checked_fld(x::Integer, y::Integer) = fld(x, y)
+"As `mod`, throwing a `DivideError` where there is no result."
 checked_mod(x::Integer, y::Integer) = mod(x, y)
+"As `cld`, throwing a `DivideError` where there is no result."
 checked_cld(x::Integer, y::Integer) = cld(x, y)
 function checked_length end
 
+"Integer arithmetic that throws on overflow."
 module Checked
 import Base: checked_neg, checked_abs, checked_add, checked_sub, checked_mul, checked_div, checked_rem, checked_fld,
              checked_mod, checked_cld, checked_pow, checked_length, add_with_overflow, sub_with_overflow,

@@ -10,7 +10,9 @@ mod(x::Real, y::Real) = mod(promote(x, y)...)
 fld(x, y) = div(x, y, RoundDown)
 "`cld(x, y)` is the quotient rounded up."
 cld(x, y) = div(x, y, RoundUp)
+"The operator for `div`."
 const ÷ = div
+"The operator for `rem`."
 const % = rem
 
 rem(x::T, y::T) where {T<:Real} = throw_undefined_operation(:rem, T)

@@ -57,8 +57,11 @@ function cbrt(x::Float64)
 end
 cbrt(x::AbstractFloat) = flipsign(abs(x)^(one(x) / 3), x)
 define_through_float64(:cbrt)
+"The operator for `sqrt`."
 const √ = sqrt
+"The operator for `cbrt`."
 const ∛ = cbrt
+"The operator for `fourthroot`."
 const ∜ = fourthroot
 
 "`exp(x)` is `ℯ^x`."

@@ -197,6 +197,7 @@ function isapprox(x::Number, y::Number; atol::Real=0, rtol::Real=rtoldefault(x, 
     return norm(x - y) <= max(atol, rtol * max(norm(a), norm(b)))
 end
 isapprox(y; options...) = x -> isapprox(x, y; options...)
+"The operator for `isapprox`."
 const ≈ = isapprox
 "`x ≉ y` is `!(x ≈ y)`."
 ≉(args...; options...) = !isapprox(args...; options...)

@@ -105,12 +105,15 @@ module MathConstants
 import Base: π, pi, ℯ
 export π, pi, ℯ, e, γ, eulergamma, φ, golden, catalan
 
+"The base of natural logarithms, also written `ℯ`."
 const e = ℯ
 "The Euler–Mascheroni constant."
 const γ = Irrational{:γ}()
+"Euler's constant, also written `γ`."
 const eulergamma = γ
 "The golden ratio."
 const φ = Irrational{:φ}()
+"The golden ratio, also written `φ`."
 const golden = φ
 "Catalan's constant."
 const catalan = Irrational{:catalan}()

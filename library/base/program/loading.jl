@@ -1,6 +1,6 @@
 # Evaluating files, and finding the modules that `using` names.
 
-export LOAD_PATH, pathof, pkgdir, include_string, evalfile, include_dependency, __precompile__, @__MODULE__, @__FILE__, @__DIR__, @__LINE__
+export LOAD_PATH, pathof, pkgdir, pkgversion, include_string, evalfile, include_dependency, __precompile__, @__MODULE__, @__FILE__, @__DIR__, @__LINE__
 
 eval(ex) = Core.eval(Base, ex)
 eval(m::Module, ex) = Core.eval(m, ex)
@@ -82,6 +82,16 @@ pathof(m::Module) = get(PACKAGE_FILES, moduleroot(m), nothing)
 
 "The folder of the package around `m`, or a path within it."
 pkgdir(m::Module, parts::String...) = pathof(m) === nothing ? nothing : joinpath(dirname(dirname(pathof(m))), parts...)
+
+"The version in the project file of the package around `m`, or `nothing` if there is none."
+function pkgversion(m::Module)
+    pathof(m) === nothing && return nothing
+    for file in (pkgdir(m, "JuliaProject.toml"), pkgdir(m, "Project.toml"))
+        isfile(file) || continue
+        version = get(require(Base, :TOML).parsefile(file), "version", nothing)
+        return version === nothing ? nothing : VersionNumber(version)
+    end
+end
 
 function loaded_module(name::Symbol)
     found = isdefinedglobal(__toplevel__, name) ? getglobal(__toplevel__, name) : nothing

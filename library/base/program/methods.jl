@@ -1,6 +1,7 @@
 # Questions about methods and names.
 
 export methods, hasmethod, which, functionloc, names, precompile
+public isambiguous
 
 "The methods that `methods` found."
 struct MethodList <: AbstractArray{Method,1}
@@ -63,6 +64,13 @@ end
 function which(m::Module, name::Symbol)
     isdefined(m, name) || error("\"", name, "\" is not defined in module ", m)
     return binding_module(m, name)
+end
+
+"Whether some call fits both methods, and has no most specific method to run."
+function isambiguous(a::Method, b::Method)
+    (a === b || Core.more_specific(a.sig, b.sig) || Core.more_specific(b.sig, a.sig)) && return false
+    shared = typeintersect(a.sig, b.sig)
+    return shared !== Union{} && Core.which_method(shared) === nothing
 end
 
 parentmodule(f, types) = which(f, types).module

@@ -4,10 +4,11 @@ export Sys
 module Sys
 
 export CPU_THREADS, WORD_SIZE, ARCH, KERNEL, MACHINE, islinux, isunix, isapple, isbsd, iswindows, isfreebsd, isnetbsd,
-    isopenbsd, isdragonfly, isjsvm, total_memory, free_memory, loadavg, uptime
+    isopenbsd, isdragonfly, isjsvm, total_memory, free_memory, loadavg, uptime, total_physical_memory, free_physical_memory, PAGESIZE,
+    which, isexecutable, isreadable, iswritable
 
 # The numbers that `sysconf` takes on Linux.
-const PAGE_SIZE, PROCESSORS_ONLINE, PHYSICAL_PAGES, FREE_PAGES = 30, 84, 85, 86
+const CLOCK_TICKS, PAGE_SIZE, PROCESSORS_ONLINE, PHYSICAL_PAGES, FREE_PAGES = 2, 30, 84, 85, 86
 
 sysconf(name::Int) = ccall(:sysconf, Clong, (Cint,), name)
 
@@ -37,7 +38,7 @@ count_processors() = (global CPU_THREADS = sysconf(PROCESSORS_ONLINE))
 
 for (question, kernel) in (:islinux => :Linux, :isfreebsd => :FreeBSD, :isnetbsd => :NetBSD, :isopenbsd => :OpenBSD,
                            :isdragonfly => :DragonFly, :isjsvm => :Emscripten)
-    @eval $question(kernel::Symbol=KERNEL) = kernel === $(QuoteNode(kernel))
+    @eval @doc $("Whether the kernel is that of $kernel.") $question(kernel::Symbol=KERNEL) = kernel === $(QuoteNode(kernel))
 end
 
 "Whether the kernel is that of macOS."
@@ -66,6 +67,15 @@ total_memory() = UInt64(sysconf(PHYSICAL_PAGES) * sysconf(PAGE_SIZE))
 "The bytes of memory that are not in use."
 free_memory() = UInt64(sysconf(FREE_PAGES) * sysconf(PAGE_SIZE))
 
+"The bytes of memory in the machine, whatever limits this process has."
+total_physical_memory() = total_memory()
+
+"The bytes of the machine's memory that are not in use, whatever limits this process has."
+free_physical_memory() = free_memory()
+
+"The bytes in a page of memory."
+const PAGESIZE = sysconf(PAGE_SIZE)
+
 "The load averages over 1, 5 and 15 minutes."
 function loadavg()
     averages = zeros(3)
@@ -75,5 +85,7 @@ end
 
 "The seconds since the machine started."
 uptime() = Base.read_clock(Base.BOOT_CLOCK) / 1e9
+
+include("processors.jl")
 
 end

@@ -113,8 +113,8 @@ end
 join_sync(::Nothing, task::Task) = task
 join_sync(started::Vector{Any}, task::Task) = (push!(started, task); task)
 
-raw"""
-Schedules a task that evaluates the expression, and gives it. `$x` in it stands for the value that `x` has now.
+"""
+Schedules a task that evaluates the expression, and gives it. `\$x` in it stands for the value that `x` has now.
 
 ```julia
 julia> fetch(@async 1 + 2)

@@ -1,7 +1,7 @@
 # Locks, and what is guarded by one.
 
-export ReentrantLock, lock, unlock, trylock, islocked, @lock, OncePerProcess, OncePerTask, OncePerThread
-public AbstractLock, Lockable, Semaphore, acquire, release
+export ReentrantLock, lock, unlock, trylock, islocked, @lock, @lock_conflicts, Lockable, OncePerProcess, OncePerTask, OncePerThread
+public AbstractLock, Semaphore, acquire, release
 
 "The supertype of locks."
 abstract type AbstractLock end
@@ -27,8 +27,22 @@ function trylock(l::ReentrantLock)
     return true
 end
 
+# How often `lock` has had to wait.
+const LOCK_CONFLICTS = RefValue(0)
+
+"Evaluates an expression, and gives how many times some task had to wait for a `ReentrantLock` meanwhile."
+macro lock_conflicts(ex)
+    quote
+        local before = LOCK_CONFLICTS.x
+        $(esc(ex))
+        LOCK_CONFLICTS.x - before
+    end
+end
+
 "Takes a lock, waiting while another task holds it. Given a function, it runs that under the lock."
 function lock(l::ReentrantLock)
+    trylock(l) && return nothing
+    LOCK_CONFLICTS.x += 1
     while !trylock(l)
         wait_in(l.waiters)
     end

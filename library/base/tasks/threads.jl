@@ -22,6 +22,7 @@ function nthreads(pool::Symbol=:default)
     return Int(pool === :default)
 end
 
+"The number of threads in a pool."
 const threadpoolsize = nthreads
 
 "The pool of a thread or task."

@@ -160,6 +160,7 @@ function iterate(reversed::Iterators.Reverse{<:AbstractString}, i::Int=lastindex
     return i < 1 ? nothing : (reversed.itr[i], prevind(reversed.itr, i))
 end
 
+"The vector of a string's code units, which `codeunits` gives."
 struct CodeUnits{T,S<:AbstractString} <: DenseVector{T}
     s::S
 end

@@ -97,6 +97,7 @@ function unescape_string(io::IO, s::AbstractString, keep=())
 end
 
 # As a string macro reads it: backslashes are doubled only where they would escape the delimiter.
+"Escapes text so that it reads back unchanged within a `raw` string."
 escape_raw_string(s::AbstractString, delimiter::Char='"') = sprint(escape_raw_string, s, delimiter)
 function escape_raw_string(io::IO, s::AbstractString, delimiter::Char='"')
     backslashes = 0

@@ -25,6 +25,7 @@ function checked(result::Int, name::String, arguments...)
     return result < 0 ? throw_io_error(result, sprint(show_call, name, arguments...)) : result
 end
 
+"The facts of a file, which `stat` gives."
 struct StatStruct
     desc::Union{String,RawFD}
     device::UInt

@@ -136,6 +136,7 @@ function cp(source::AbstractString, destination::AbstractString; force::Bool=fal
     return destination
 end
 
+"Gives a file another path on the same file system."
 function rename(source::AbstractString, destination::AbstractString)
     checked(ccall(:limpid_rename, Int, (Cstring, Cstring), source, destination), "rename", source, destination)
     return destination

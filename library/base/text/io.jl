@@ -176,6 +176,7 @@ iterate(values::ReadEachIterator{T}, _=nothing) where {T} =
     eof(values.stream) ? nothing : (read(values.stream, T), nothing)
 eltype(::Type{<:ReadEachIterator{T}}) where {T} = T
 IteratorSize(::Type{<:ReadEachIterator}) = SizeUnknown()
+"Whether an iterator has ended, without advancing it; `missing` if it cannot tell."
 isdone(values::ReadEachIterator, _=nothing) = eof(values.stream)
 
 "Reads a value, a byte unless `T` is given, and leaves the cursor where it was."
@@ -231,6 +232,7 @@ bytesavailable(::DevNull) = 0
 readavailable(::DevNull) = UInt8[]
 
 # A stream that passes its work on to `pipe_reader(io)` and `pipe_writer(io)`.
+"The supertype of streams that read from `pipe_reader` and write to `pipe_writer`."
 abstract type AbstractPipe <: IO end
 
 function pipe_reader end

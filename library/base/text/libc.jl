@@ -3,7 +3,8 @@ export Libc, getpid, gethostname
 "Parts of the C library."
 module Libc
 
-export errno, strerror, malloc, calloc, realloc, free, memcpy, memmove, memset, getpid, gethostname, flush_cstdio
+export errno, strerror, malloc, calloc, realloc, free, memcpy, memmove, memset, getpid, gethostname, flush_cstdio,
+    mkfifo, time, transcode
 
 const ENOENT = 2
 const EBADF = 9
@@ -54,6 +55,12 @@ function gethostname()
     name = zeros(UInt8, 257)
     systemerror("gethostname", ccall(:gethostname, Cint, (Ptr{UInt8}, Csize_t), name, 256) != 0)
     return String(name[1:findfirst(iszero, name)-1])
+end
+
+"Makes a named pipe with the given permissions, and gives its path."
+function mkfifo(path::AbstractString, mode::Integer=0o666)
+    systemerror("mkfifo", ccall(:mkfifo, Cint, (Cstring, Cuint), path, mode) != 0)
+    return path
 end
 
 end

@@ -8,6 +8,7 @@ export occursin, contains, startswith, endswith
 const CharSet = Union{AbstractChar,Tuple{Vararg{AbstractChar}},AbstractVector{<:AbstractChar},AbstractSet{<:AbstractChar}}
 const NO_SPAN = (0, 0)
 
+"The supertype of patterns to match in strings, such as `Regex`."
 abstract type AbstractPattern end
 
 function next_span(matches::Function, s::AbstractString, i::Int)

@@ -64,7 +64,10 @@ function showerror(io::IO, e::StringIndexError)
 end
 
 function showerror(io::IO, e::UndefVarError)
-    print(io, "UndefVarError: `", e.var, "` not defined")
+    print(io, "UndefVarError: `", e.var, "` ")
+    owner = isdefined(e, :scope) && e.scope isa Module ? module_that_lacks(e.scope, e.var) : nothing
+    owner === nothing || return print(io, "is a public name of Julia's `", module_path(owner), "` that Limpid does not have yet.")
+    print(io, "not defined")
     isdefined(e, :scope) || return
     if e.scope isa Module
         print(io, " in `", e.scope, "`\nSuggestion: check for spelling errors or missing imports.")

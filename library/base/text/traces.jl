@@ -3,6 +3,7 @@
 export backtrace, catch_backtrace, stacktrace, current_exceptions
 
 # One call in a trace. `linfo` is its method, or `nothing` at the top level.
+"One call in a stack trace."
 struct StackFrame
     func::Symbol
     file::Symbol

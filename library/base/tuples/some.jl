@@ -22,6 +22,7 @@ something(x, rest...) = x
 something(x::Some, rest...) = x.value
 something(::Nothing, rest...) = something(rest...)
 
+"Gives its argument, or throws if that is `nothing`."
 notnothing(x) = x === nothing ? throw_argument_error("nothing passed to notnothing") : x
 
 # The code for the first candidate that is not absent, evaluating no more of them than it must.

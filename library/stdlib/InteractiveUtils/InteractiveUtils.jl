@@ -60,4 +60,7 @@ macro functionloc(ex)
     about_call(functionloc, ex)
 end
 
+include("desktop.jl")
+include("reports.jl")
+
 end

@@ -8,7 +8,7 @@ export dlopen, dlopen_e, dlclose, dlsym, dlsym_e, dlpath, dllist, find_library, 
 # Each flag is one bit, from the lowest up.
 for (position, flag) in enumerate((:LOCAL, :GLOBAL, :LAZY, :NOW, :NODELETE, :NOLOAD, :DEEPBIND, :FIRST))
     name = Symbol(:RTLD_, flag)
-    @eval const $name = $(UInt32(1) << (position - 1))
+    @eval @doc $("The flag for `dlopen` that the dynamic linker calls `$name`.") const $name = $(UInt32(1) << (position - 1))
     @eval export $name
 end
 

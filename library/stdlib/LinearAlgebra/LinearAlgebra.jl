@@ -9,7 +9,7 @@ import Base: ==, +, -, *, /, \, ^, adjoint, transpose, size, axes, length, getin
              map, vec, hcat, vcat, hvcat, strides, ndims, copyto!, fill!, kron, kron!, literal_pow, permutedims,
              IndexStyle, Matrix, Array, AbstractArray
 
-export adjoint, transpose, kron, kron!
+export adjoint, transpose, kron, kron!, /, \, convert, copyto!
 
 const BlasReal = Union{Float32,Float64}
 const BlasComplex = Union{ComplexF32,ComplexF64}

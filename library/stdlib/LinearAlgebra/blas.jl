@@ -5,6 +5,8 @@ module BLAS
 
 using ..LinearAlgebra: LinearAlgebra, mul!, rmul!, norm, dot, axpy!, axpby!
 
+export asum, gemm, gemm!, gemv, gemv!, ger!, iamax, nrm2, scal!
+
 "The number of threads that a product uses, which is one."
 get_num_threads() = 1
 
@@ -42,5 +44,7 @@ nrm2(x::AbstractArray) = norm(x)
 asum(x::AbstractArray) = sum(LinearAlgebra.magnitude, x)
 "The index of the element of `x` of greatest magnitude."
 iamax(x::AbstractArray) = argmax(vec(map(LinearAlgebra.magnitude, x)))
+
+include("blas_structured.jl")
 
 end

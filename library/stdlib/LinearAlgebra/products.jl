@@ -148,3 +148,11 @@ function kron!(C::AbstractVecOrMat, A::Union{Number,AbstractVecOrMat}, B::Union{
     size(C) == size(product) || throw(DimensionMismatch("kron! needs a destination of size $(size(product))"))
     return copyto!(C, product)
 end
+
+public peakflops
+
+"The floating-point operations per second in the fastest of `ntrials` products of two `n` by `n` matrices."
+function peakflops(n::Integer=4096; eltype::Type=Float64, ntrials::Integer=3)
+    A, product = ones(eltype, n, n), zeros(eltype, n, n)
+    return 2 * Float64(n)^3 / minimum(_ -> @elapsed(mul!(product, A, A)), 1:ntrials)
+end

@@ -1,6 +1,7 @@
 # Reflections and plane rotations: the unitary steps that the other factorizations are made of.
 
 export givens
+public Givens
 
 # Finds the reflection `I - τ * v * v'` whose adjoint takes `x` to a real multiple of the first unit vector. That
 # multiple replaces `x[1]`, and the rest of `v`, whose first element is one, replaces the rest. Gives `τ`.

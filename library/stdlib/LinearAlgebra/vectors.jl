@@ -22,6 +22,7 @@ function dot(x, y)
     return dot(xs, ys)
 end
 
+"The operator for `dot`."
 const ⋅ = dot
 
 # `term(1) + ... + term(n)`. A long sum has eight running totals, which the processor keeps side by side.
@@ -49,6 +50,7 @@ function cross(a::AbstractVector, b::AbstractVector)
     return [a2 * b3 - a3 * b2, a3 * b1 - a1 * b3, a1 * b2 - a2 * b1]
 end
 
+"The operator for `cross`."
 const × = cross
 
 """

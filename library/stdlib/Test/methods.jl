@@ -12,9 +12,7 @@ end
 function detect_ambiguities(modules::Module...; recursive::Bool=false, options...)
     found = Tuple{Method,Method}[]
     for a in own_methods(modules, recursive), b in Core.matching_methods(a.sig)
-        (a === b || (b, a) in found || Core.more_specific(a.sig, b.sig) || Core.more_specific(b.sig, a.sig)) && continue
-        shared = typeintersect(a.sig, b.sig)
-        shared !== Union{} && Core.which_method(shared) === nothing && push!(found, (a, b))
+        (b, a) in found || Base.isambiguous(a, b) && push!(found, (a, b))
     end
     return found
 end

@@ -75,6 +75,7 @@ Base.show(io::IO, dotted::BroadcastFunction) = print(io, BroadcastFunction, '(',
 
 @propagate_inbounds dotview(collection, indices...) = maybeview(collection, indices...)
 
+"The axes that an argument has in a broadcast."
 broadcast_axes(x) = axes(x)
 
 axes(bc::Broadcasted) = getfield(bc, :axes) === nothing ? combine_axes(getfield(bc, :args)...) : getfield(bc, :axes)

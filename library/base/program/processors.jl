@@ -3,15 +3,15 @@
 export cpu_info, cpu_summary, username, detectwsl
 public CPUinfo
 
-"A processor's `model`, its `speed` in MHz, and the milliseconds that it has spent in each state."
-mutable struct CPUinfo
+const STATES = ("user", "nice", "sys", "idle", "irq")
+
+"A processor's `model`, its `speed` in MHz, and the milliseconds that it has spent in each state, such as `cpu_times!idle`."
+CPUinfo
+
+@eval struct CPUinfo
     model::String
     speed::Int32
-    cpu_times!user::UInt64
-    cpu_times!nice::UInt64
-    cpu_times!sys::UInt64
-    cpu_times!idle::UInt64
-    cpu_times!irq::UInt64
+    $((:($(Symbol("cpu_times!", state))::UInt64) for state in STATES)...)
 end
 
 # The value that each processor has for one heading of /proc/cpuinfo.
@@ -33,7 +33,7 @@ function print_processor(io::IO, label::String, cpu::CPUinfo)
 end
 
 function print_processor_heading(io::IO, cpu::CPUinfo, indent::Int)
-    println(io, cpu.model, ": \n", ' '^indent, lpad("speed", 10), lpad.(("user", "nice", "sys", "idle", "irq"), 13)...)
+    println(io, cpu.model, ": \n", ' '^indent, lpad("speed", 10), lpad.(STATES, 13)...)
 end
 
 Base.show(io::IO, ::MIME"text/plain", cpu::CPUinfo) = (print_processor_heading(io, cpu, 0); print_processor(io, "", cpu))

@@ -3,25 +3,16 @@
 export TmStruct, strftime, strptime, systemsleep
 
 "C's `struct tm`, from seconds since 1970 or from its nine fields. `month` counts from 0, and `year` from 1900."
-mutable struct TmStruct
-    sec::Int32
-    min::Int32
-    hour::Int32
-    mday::Int32
-    month::Int32
-    year::Int32
-    wday::Int32
-    yday::Int32
-    isdst::Int32
+TmStruct
+
+@eval mutable struct TmStruct
+    $((:($part::Cint) for part in (:sec, :min, :hour, :mday, :month, :year, :wday, :yday, :isdst))...)
     utc_offset::Clong
     zone::Ptr{UInt8}
-
-    function TmStruct(sec, min, hour, mday, month, year, wday, yday, isdst)
-        return new(sec, min, hour, mday, month, year, wday, yday, isdst, 0, C_NULL)
-    end
 end
 
-TmStruct() = TmStruct(0, 0, 0, 0, 0, 0, 0, 0, 0)
+TmStruct(parts::Vararg{Integer,9}) = TmStruct(parts..., 0, C_NULL)
+TmStruct() = TmStruct(zeros(Int, 9)...)
 
 function TmStruct(seconds::Real)
     moment = TmStruct()

@@ -32,10 +32,6 @@ either(::Int, _) = 1
 either(_, ::Int) = 2
 @show Base.isambiguous(methods(either)...)
 
-"Counts zebrafish."
-census() = 0
-apropos("ZEBRAfish")
-
 mktempdir() do folder
     @show isfifo(Libc.mkfifo(joinpath(folder, "pipe"), 0o600)) 0 < diskstat(folder).available <= diskstat(folder).total
     Base.Filesystem.unlink(joinpath(folder, "pipe"))
@@ -47,7 +43,7 @@ mktempdir() do folder
     # A stand-in for the desktop's clipboard program.
     write(joinpath(folder, "xclip"), "#!/bin/sh\ncase \"\$*\" in *-o*) /bin/cat \"\$0.held\";; *) /bin/cat > \"\$0.held\";; esac\n")
     chmod(joinpath(folder, "xclip"), 0o700)
-    withenv("PATH" => folder, "WAYLAND_DISPLAY" => nothing) do
+    withenv("PATH" => folder * ":" * ENV["PATH"], "WAYLAND_DISPLAY" => nothing) do
         clipboard([1, 2])
         @show clipboard()
     end

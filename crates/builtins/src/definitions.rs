@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
 use limpid_heap::{Value, mutator};
@@ -123,13 +123,25 @@ pub fn include(arguments: &[Value]) -> Outcome<Value> {
     let path = INCLUDING.with_borrow(|paths| {
         paths.last().and_then(|last| last.parent()).map_or(given.into(), |folder| folder.join(given))
     });
-    let path = std::path::absolute(&path).unwrap_or(path);
+    let path = without_parent_steps(&std::path::absolute(&path).unwrap_or(path));
     let text = std::fs::read(&path).map_err(|cause| cannot_open(&path, &cause))?;
     let file = Symbol::from_bytes(library_relative(&path).as_os_str().as_bytes());
     INCLUDING.with_borrow_mut(|paths| paths.push(path));
     let result = limpid_lower::evaluate_source(engine(), module, &text, file);
     INCLUDING.with_borrow_mut(Vec::pop);
     result
+}
+
+/// Julia resolves `..` in an included path by its spelling, and programs see the result in `@__FILE__`.
+fn without_parent_steps(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut plain, step| {
+        if step == Component::ParentDir {
+            _ = plain.pop()
+        } else {
+            plain.push(step)
+        }
+        plain
+    })
 }
 
 /// The library's files are known by their place within it, so that the image names no folder of the machine that built it.

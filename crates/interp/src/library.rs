@@ -13,7 +13,7 @@ pub fn load_library(folder: &Path) -> Outcome<()> {
     boot();
     limpid_builtins::define_all();
     crate::start_engine();
-    let folder = LIBRARY_FOLDER.get_or_init(|| std::path::absolute(folder).unwrap_or(folder.into()));
+    let folder = LIBRARY_FOLDER.get_or_init(|| folder.canonicalize().unwrap_or(folder.into()));
     for module in [Module::core(), Module::base(), Module::main()] {
         if module != Module::core() {
             let include = format!("include(path::String) = Core.include({}, path)", module.name());

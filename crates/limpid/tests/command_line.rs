@@ -243,3 +243,9 @@ fn a_fatal_signal_loses_no_output() {
         assert_eq!((ending.status, ending.output.as_str()), (None, "kept"));
     }
 }
+
+#[test]
+fn an_included_path_loses_its_parent_steps() {
+    let code = r#"mkdir("a"); write("b.jl", "print(@__FILE__() == abspath(\"b.jl\"))"); include("a/../b.jl")"#;
+    assert_eq!(run(&["-e", code]), exited(0, "true"));
+}

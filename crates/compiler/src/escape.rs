@@ -289,12 +289,12 @@ impl Walk<'_> {
 
     fn operation(&mut self, id: Id, block: Block, position: usize, relation: Relation) {
         let graph = &self.escapes.function.graph;
-        let (node, thrown) = (&graph[id], Uses::THROWN);
+        let node = &graph[id];
         if self.escapes.doomed.contains(&block) {
             // There, whatever takes the object takes its copy, and nothing else may look at the original.
             match node.op {
-                Op::Builtin(..) if node.ty == Fact::Never => return self.note(relation, thrown),
-                Op::Dynamic(..) => return self.note(relation, thrown),
+                Op::Builtin(..) if node.ty == Fact::Never => return self.note(relation, Uses::THROWN),
+                Op::Dynamic(..) => return self.note(relation, Uses::THROWN),
                 Op::Narrow | Op::Builtin(Builtin::Tuple | Builtin::Isa | Builtin::TypeOf, _) => {}
                 Op::Builtin(Builtin::New, _) if !node.ty.exact_type().is_none_or(DataType::is_mutable) => {}
                 Op::Builtin(Builtin::GetField, _)
@@ -305,7 +305,7 @@ impl Walk<'_> {
         match node.op {
             Op::Narrow => self.follow(id, relation),
             Op::Builtin(builtin, is_unchecked) => {
-                self.builtin(id, builtin, position, relation, if is_unchecked { Uses::empty() } else { thrown })
+                self.builtin(id, builtin, position, relation, if is_unchecked { Uses::empty() } else { Uses::THROWN })
             }
             Op::Invoke(unit) => {
                 let Usage { itself, within } =

@@ -44,6 +44,11 @@ pub fn written(statement: &Statement) -> Option<Slot> {
     }
 }
 
+/// Whether any of these statements writes the slot.
+pub fn assigns(statements: &[Statement], slot: Slot) -> bool {
+    statements.iter().any(|statement| written(statement) == Some(slot))
+}
+
 fn each_read(statement: &Statement, mut visit: impl FnMut(Slot)) {
     use Statement::*;
     let operands = match statement {

@@ -18,7 +18,7 @@ use limpid_object::*;
 
 use crate::Unit;
 use crate::infer::{Context, Inference, Start};
-use crate::structure::written;
+use crate::structure::{assigns, written};
 use crate::typed::{Function, Op, Service, Typed};
 
 /// A slot's value, and whether it is defined.
@@ -243,7 +243,7 @@ impl Builder {
         let Start::Loop(header, _) = context.start else { return };
         let span = &context.structure.blocks[header];
         let inside = &context.body.code.statements[span.start..span.region_end];
-        for &slot in live.iter().filter(|&&slot| inside.iter().any(|statement| written(statement) == Some(slot))) {
+        for &slot in live.iter().filter(|&&slot| assigns(inside, slot)) {
             let held = self.frames[0].slots[slot as usize];
             self.emit(Op::SetSlot(slot), &held, Fact::Constant(Value::NOTHING));
         }
@@ -362,7 +362,7 @@ impl Builder {
         let mut values = Vec::new();
         for (position, (&slot, &known)) in span.live.iter().zip(entry).enumerate() {
             let parameters = [known.untested(), Fact::truth(None)].map(|fact| self.graph.add_parameter(header, fact));
-            let is_kept = !has_side_entry && inside.iter().all(|statement| written(statement) != Some(slot));
+            let is_kept = !has_side_entry && !assigns(inside, slot);
             let is_defined = if context.structure.tested[slot as usize] { parameters[1] } else { self.truths[1] };
             match first.as_ref().filter(|_| is_kept) {
                 Some(first) => values.extend(&first[2 * position..][..2]),

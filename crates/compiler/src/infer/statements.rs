@@ -7,7 +7,7 @@ use limpid_lower::code::{Operand, Slot, Statement};
 use limpid_object::*;
 
 use super::{Callee, Context, Facts, Findings, Inference, Start};
-use crate::structure::written;
+use crate::structure::{assigns, written};
 
 const LOOP_COST: u32 = 20;
 const HANDLER_COST: u32 = 1000;
@@ -113,11 +113,7 @@ impl Run<'_> {
                 // A constant that a loop assigns to will hardly stay one, and trying it would cost a round.
                 let inside = &self.context.body.code.statements[span.start..span.loop_end.unwrap_or(span.start)];
                 let first = span.live.iter().map(|slot| match carried(slot) {
-                    fact @ (Fact::Constant(_) | Fact::Fields(..))
-                        if inside.iter().any(|each| written(each) == Some(*slot)) =>
-                    {
-                        fact.widened()
-                    }
+                    fact @ (Fact::Constant(_) | Fact::Fields(..)) if assigns(inside, *slot) => fact.widened(),
                     fact => fact,
                 });
                 self.findings.entries[block] = Some(first.collect());
